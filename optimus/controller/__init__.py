@@ -1,0 +1,1 @@
+"""Carries out sub-goals from pixels: see, map, route, act."""

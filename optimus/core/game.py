@@ -1,0 +1,108 @@
+"""A game's rules as plain data. The world enforces them; planner and controller only read them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    name: str
+    stack: int
+    durability: int = 0  # uses when new; 0 for what does not wear
+    burn_ticks: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    """With probability `chance`, between `low` and `high` of `item`; failing that, one of `otherwise`."""
+
+    item: str
+    low: int = 1
+    high: int = 1
+    chance: float = 1.0
+    otherwise: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    name: str
+    hardness: float  # infinite for what cannot be dug
+    speeds: Mapping[str, float]  # tool -> how many times faster than the hand
+    tools: frozenset[str]  # it drops only to these; empty when the hand will do
+    drops: tuple[Drop, ...]
+
+    def yields_to(self, tool: str | None) -> bool:
+        return not self.tools or tool in self.tools
+
+
+@dataclass(frozen=True, slots=True)
+class Ingredient:
+    """`count` of any mix of `items`."""
+
+    items: tuple[str, ...]
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    action: str  # "craft" or "smelt"
+    item: str
+    count: int
+    ingredients: tuple[Ingredient, ...]
+    station: str | None = None
+    ticks: int = 0  # time in the station, paid for with fuel
+    returns: tuple[tuple[str, int], ...] = ()  # containers handed back, such as a cake's buckets
+
+
+@dataclass(frozen=True, slots=True)
+class Vein:
+    """How a block is scattered through the rock of each 16x16 chunk."""
+
+    block: str
+    size: int
+    tries: int
+    low: int
+    high: int  # inclusive
+    best_height: int  # where to stand when digging for it
+    per_chunk: float  # mean blocks
+    peaked: bool = False  # most common midway between `low` and `high`, instead of even
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """The player, in blocks, ticks and degrees."""
+
+    width: float
+    height: float
+    eye_height: float
+    reach: float
+    field_of_view: float  # vertical
+    walk_speed: float  # blocks a tick
+    sprint_speed: float
+    safe_fall: int
+    dig_pause: int  # ticks between breaking one block and starting the next
+    pickup_delay: int
+    slots: int
+    health: int
+    air: int
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: str
+    body: Body
+    items: Mapping[str, Item]
+    blocks: Mapping[str, Block]
+    recipes: Mapping[str, tuple[Recipe, ...]]  # by product
+    veins: Mapping[str, Vein]  # by block
+    tags: Mapping[str, tuple[str, ...]]  # named groups: "logs", "leaves", "falling", ...
+
+    def dig_ticks(self, block: str, tool: str | None, *, grounded: bool = True, submerged: bool = False) -> float:
+        """Whole ticks to break `block` holding `tool`: 0 when a touch does it, infinite when nothing does."""
+        rule = self.blocks[block]
+        speed = rule.speeds.get(tool or "", 1.0) / (1 if grounded else 5) / (5 if submerged else 1)
+        ticks = rule.hardness * (30 if rule.yields_to(tool) else 100) / speed
+        if math.isinf(ticks):
+            return ticks
+        return 0 if ticks <= 1 else math.ceil(round(ticks, 6))

@@ -1,0 +1,34 @@
+"""What is wanted, and the steps that lead there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    """Hold `count` of `item`. Any of `alternatives` counts as well: "a log" is met by birch as by oak."""
+
+    item: str
+    count: int = 1
+    alternatives: tuple[str, ...] = ()
+
+    def is_met(self, inventory: Mapping[str, int]) -> bool:
+        return sum(inventory.get(name, 0) for name in (self.item, *self.alternatives)) >= self.count
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One sub-goal: gain `count` more of `item` by `action` (mine, kill, craft, smelt, ...)."""
+
+    action: str
+    item: str
+    count: int
+    source: str | None = None  # the block or animal
+    inputs: Mapping[str, int] = field(default_factory=dict)  # totals for the whole step
+    fuel: Mapping[str, int] = field(default_factory=dict)
+    tool: str | None = None
+    station: str | None = None
+    alternatives: tuple[str, ...] = ()  # items that would serve the rest of the plan as well as `item`
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.count} {self.item}"

@@ -1,0 +1,1 @@
+"""From task text to a goal, and from a goal to steps."""

@@ -1,0 +1,1 @@
+"""The embedded world: first-person voxels with the rules of Minecraft 1.16.5."""
