@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +31,34 @@ class Block:
     speeds: Mapping[str, float]  # tool -> how many times faster than the hand
     tools: frozenset[str]  # it drops only to these; empty when the hand will do
     drops: tuple[Drop, ...]
+    tool_drops: Mapping[str, tuple[Drop, ...]] = field(default_factory=dict)  # replace `drops`, as shears on leaves
 
     def yields_to(self, tool: str | None) -> bool:
         return not self.tools or tool in self.tools
+
+    def drops_to(self, tool: str | None) -> tuple[Drop, ...]:
+        return self.tool_drops.get(tool or "", self.drops if self.yields_to(tool) else ())
+
+
+@dataclass(frozen=True, slots=True)
+class Animal:
+    """Any creature worth hunting, monsters included."""
+
+    name: str
+    health: int
+    drops: tuple[Drop, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A block or animal that occurs in nature, with an estimate of the effort of getting at it."""
+
+    name: str
+    trip: float  # ticks to reach the first one, digging aside
+    each: float  # ticks to reach the next and pick up what it drops
+    height: int | None = None  # where to dig for it, if it is buried
+    descent: int = 0  # blocks of rock dug on the way down to `height`
+    rock: int = 0  # blocks of rock dug for each one found
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +122,9 @@ class Game:
     recipes: Mapping[str, tuple[Recipe, ...]]  # by product
     veins: Mapping[str, Vein]  # by block
     tags: Mapping[str, tuple[str, ...]]  # named groups: "logs", "leaves", "falling", ...
+    animals: Mapping[str, Animal] = field(default_factory=dict)
+    sources: Mapping[str, Source] = field(default_factory=dict)  # by block or animal
+    words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what players say -> the items they mean
 
     def dig_ticks(self, block: str, tool: str | None, *, grounded: bool = True, submerged: bool = False) -> float:
         """Whole ticks to break `block` holding `tool`: 0 when a touch does it, infinite when nothing does."""

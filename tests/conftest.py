@@ -1,0 +1,19 @@
+import pytest
+from hypothesis import settings
+
+from optimus.core.game import Game
+from optimus.core.rules import load_game
+from optimus.core.tables import game_names
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def game() -> Game:
+    return load_game()
+
+
+@pytest.fixture(scope="session", params=game_names())
+def any_game(request: pytest.FixtureRequest) -> Game:
+    return load_game(request.param)
