@@ -1,0 +1,89 @@
+"""What follows when a block changes: liquids flow, sand and gravel fall, plants lose their footing."""
+
+from collections import defaultdict
+
+from optimus.core.game import Game
+from optimus.core.geometry import FACES, SIDES, Cell, Point, shifted
+from optimus.worlds.overworld.palette import (
+    AIR,
+    FALLING,
+    IDS,
+    KIND,
+    LAVA,
+    LOOKS,
+    NAMES,
+    PLANT,
+    SHAPE,
+    WATER,
+    is_solid,
+)
+from optimus.worlds.overworld.voxels import CEILING, Voxels, is_active
+
+FALL_TICKS = 4  # for each block fallen
+
+
+class Settling:
+    def __init__(self, game: Game, voxels: Voxels) -> None:
+        self._voxels = voxels
+        self._loose = {IDS[name] for name in game.tags["falling"] if name in IDS}
+        self._due: defaultdict[int, dict[tuple[Cell, int], None]] = defaultdict(dict)  # tick -> ordered set
+        self._now = 0
+
+    def set(self, cell: Cell, block: int) -> None:
+        """Change a block, and wake whatever that may move."""
+        self._voxels[cell] = block
+        for near in (cell, *(shifted(cell, *face) for face in FACES)):
+            kind = int(KIND[self._voxels[near]])
+            if kind in (WATER, LAVA):
+                for target in (near, cell):
+                    self._due[self._now + LOOKS[NAMES[kind]]["flow_ticks"]][target, kind] = None
+                if near == cell:
+                    self._wake_around(cell, kind)
+            elif kind in self._loose:
+                self._due[self._now + FALL_TICKS][near, kind] = None
+        if not is_solid(block) and SHAPE[self._voxels[shifted(cell, dy=1)]] == PLANT:
+            self._voxels[shifted(cell, dy=1)] = AIR
+
+    def tick(self, player: Point) -> None:
+        self._now += 1
+        for cell, kind in self._due.pop(self._now, ()):
+            if is_active(cell, player) and 0 < cell[1] <= CEILING:
+                self._fall(cell) if kind in self._loose else self._flow(cell, kind)
+
+    def _wake_around(self, cell: Cell, liquid: int) -> None:
+        for face in FACES:
+            self._due[self._now + LOOKS[NAMES[liquid]]["flow_ticks"]][shifted(cell, *face), liquid] = None
+
+    def _fall(self, cell: Cell) -> None:
+        block, below = self._voxels[cell], shifted(cell, dy=-1)
+        if block in self._loose and not is_solid(self._voxels[below]):
+            self.set(cell, AIR)
+            self.set(below, block)
+
+    def _flow(self, cell: Cell, liquid: int) -> None:
+        block = self._voxels[cell]
+        if is_solid(block):
+            return
+        fed = self._fed_state(cell, liquid)
+        if KIND[block] == LAVA and liquid == WATER and fed != AIR:
+            self.set(cell, IDS["obsidian" if block == LAVA else "cobblestone"])
+        elif KIND[block] == WATER and fed == LAVA + FALLING:
+            self.set(cell, IDS["stone"])
+        elif block not in (liquid, fed) and (KIND[block] == liquid or (SHAPE[block] <= PLANT and fed != AIR)):
+            self.set(cell, fed)
+
+    def _fed_state(self, cell: Cell, liquid: int) -> int:
+        """The state of `liquid` that the cells around would keep up here, or air."""
+        voxels = self._voxels
+        feeders = []
+        for dx, dz in SIDES:
+            block, under = voxels[shifted(cell, dx, 0, dz)], voxels[shifted(cell, dx, -1, dz)]
+            if block == liquid or (KIND[block] == liquid and is_solid(under)):
+                feeders.append(block)
+        below = voxels[shifted(cell, dy=-1)]
+        if liquid == WATER and feeders.count(WATER) >= 2 and (is_solid(below) or below == WATER):
+            return WATER
+        if KIND[voxels[shifted(cell, dy=1)]] == liquid:
+            return liquid + FALLING
+        distance = 1 + min(((block - liquid) % FALLING for block in feeders), default=FALLING)
+        return liquid + distance if distance <= LOOKS[NAMES[liquid]]["reach"] else AIR

@@ -1,0 +1,107 @@
+"""Crafting and smelting, and the stations that they need."""
+
+import math
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from optimus.core.game import Game, Recipe
+from optimus.core.geometry import Cell, angles_to, cell_at, centre, wrapped
+from optimus.worlds.overworld.drops import Drops
+from optimus.worlds.overworld.inventory import Inventory, RefusedError
+from optimus.worlds.overworld.player import Player
+
+STATION_RANGE, STATION_PITCH, STATION_YAW = 5.0, 22.0, 35.0  # MineDojo's rule, at its usual frame shape
+
+
+@dataclass
+class Station:
+    name: str
+    queue: deque[Recipe] = field(default_factory=deque)
+    loaded: deque[str] = field(default_factory=deque)  # the input of each recipe in the queue
+    done: Counter[str] = field(default_factory=Counter)
+    progress: int = 0
+    fire: int = 0  # ticks of fuel left; it burns on whether or not anything is cooking
+
+    def tick(self) -> None:
+        self.fire = max(self.fire - 1, 0)
+        if self.queue:
+            self.progress += 1
+            if self.progress == self.queue[0].ticks:
+                recipe, self.progress = self.queue.popleft(), 0
+                self.loaded.popleft()
+                self.done[recipe.item] += recipe.count
+
+
+class Workshop:
+    def __init__(self, game: Game, player: Player, inventory: Inventory, drops: Drops) -> None:
+        self._game, self._player, self._inventory, self._drops = game, player, inventory, drops
+        self.stations: dict[Cell, Station] = {}
+
+    def craft(self, item: str) -> None:
+        recipe = self._affordable("craft", item)
+        if recipe.station:
+            self._faced(recipe.station)
+        for ingredient in recipe.ingredients:
+            self._inventory.take(ingredient.items, ingredient.count)
+        for name, count in ((item, recipe.count), *recipe.returns):
+            self._drops.spawn(name, self._inventory.add(name, count), cell_at(self._player.position))
+
+    def smelt(self, item: str) -> None:
+        """Load one input into the faced furnace, with as much fuel as it needs, taken in slot order."""
+        recipe = self._affordable("smelt", item)
+        furnace = self._faced(recipe.station)
+        stacks = [stack for stack in self._inventory.slots if stack]
+        # The last stack is the input, so that logs in the hand are the fuel and other logs become the charcoal.
+        source = [stack for stack in stacks if stack.item in recipe.ingredients[0].items][-1]
+        lacking = sum(queued.ticks for queued in furnace.queue) + recipe.ticks - furnace.progress - furnace.fire
+        fuel: list[tuple[str, int]] = []
+        for stack in stacks:
+            if lacking > 0 and (burn := self._game.items[stack.item].burn_ticks):
+                fuel.append((stack.item, min(math.ceil(lacking / burn), stack.count - (stack is source))))
+                lacking -= fuel[-1][1] * burn
+        if lacking > 0:
+            raise RefusedError("no fuel in the inventory")
+        self._inventory.take([source.item])
+        for name, count in fuel:
+            self._inventory.take([name], count)
+            furnace.fire += count * self._game.items[name].burn_ticks
+        furnace.queue.append(recipe)
+        furnace.loaded.append(source.item)
+
+    def tick(self) -> None:
+        """Furnaces burn, and hand what is done to a player who faces them."""
+        for cell, station in self.stations.items():
+            station.tick()
+            if station.done and self._is_faced(cell):
+                station.done = +Counter({name: self._inventory.add(name, n) for name, n in station.done.items()})
+
+    def remove(self, cell: Cell) -> None:
+        if station := self.stations.pop(cell, None):
+            for name, count in (station.done + Counter(station.loaded)).items():
+                self._drops.spawn(name, count, cell)
+
+    def _affordable(self, action: str, item: str) -> Recipe:
+        recipes = [recipe for recipe in self._game.recipes.get(item, ()) if recipe.action == action]
+        if not recipes:
+            raise RefusedError(f"no way to {action} {item}")
+        for recipe in recipes:
+            if all(self._inventory.count(need.items) >= need.count for need in recipe.ingredients):
+                return recipe
+        need = next(need for need in recipes[0].ingredients if self._inventory.count(need.items) < need.count)
+        raise RefusedError(f"{item} needs {need.count} {need.items[0]}")
+
+    def _faced(self, name: str | None) -> Station:
+        """Of the stations in view, the one nearest the crosshair."""
+        cells = [cell for cell, station in self.stations.items() if station.name == name and self._is_faced(cell)]
+        if not cells:
+            raise RefusedError(f"no placed {name} is near and faced")
+        return self.stations[min(cells, key=lambda cell: math.hypot(*self._off_crosshair(cell)))]
+
+    def _is_faced(self, cell: Cell) -> bool:
+        pitch, yaw = self._off_crosshair(cell)
+        near = math.dist(self._player.eye, centre(cell)) <= STATION_RANGE
+        return near and abs(pitch) <= STATION_PITCH and abs(yaw) <= STATION_YAW
+
+    def _off_crosshair(self, cell: Cell) -> tuple[float, float]:
+        pitch, yaw = angles_to(self._player.eye, centre(cell))
+        return pitch - self._player.pitch, wrapped(yaw - self._player.yaw)
