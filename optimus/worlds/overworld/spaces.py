@@ -47,7 +47,8 @@ def observation_space(game: Game, size: tuple[int, int]) -> spaces.Dict:
 def action_space(item_names: Sequence[str]) -> spaces.Dict:
     parts: dict[str, spaces.Space[Any]] = {key: spaces.Discrete(2) for key in KEYS}
     parts |= {verb: spaces.Discrete(len(item_names)) for verb in ITEM_VERBS}
-    return spaces.Dict(parts, camera=spaces.Box(-180, 180, (2,)), ticks=spaces.Discrete(LONGEST_HOLD, start=1))
+    camera = spaces.Tuple([spaces.Box(-180, 180, ()) for _ in ("pitch", "yaw")])
+    return spaces.Dict(parts, camera=camera, ticks=spaces.Discrete(LONGEST_HOLD, start=1))
 
 
 def read_action(raw: Mapping[str, Any], item_names: Sequence[str]) -> Action:

@@ -1,0 +1,74 @@
+"""What the loop reports as it goes. The terminal, the log and the video all listen to these."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from optimus.core.contract import Action, Observation
+from optimus.core.geometry import Point
+from optimus.core.goal import Goal, Step
+
+Ending: TypeAlias = Literal["achieved", "died", "out_of_time", "no_plan", "interrupted"]
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    tick: int
+    task: str
+    goal: Goal
+    max_ticks: int
+
+
+@dataclass(frozen=True, slots=True)
+class Planned:
+    """A plan that differs from what was left of the last one."""
+
+    tick: int
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class StepStarted:
+    tick: int
+    step: Step
+    position: Point
+
+
+@dataclass(frozen=True, slots=True)
+class StepEnded:
+    tick: int
+    step: Step
+    failure: str | None  # why it was given up
+    inventory: Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class FellBack:
+    """Something did not go as predicted, and a second choice was taken."""
+
+    tick: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Acted:
+    tick: int  # after the action
+    action: Action
+    observation: Observation
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    """The last event, and the result of a run."""
+
+    ticks: int
+    item: str
+    success: bool
+    ending: Ending
+    detail: str | None  # the cause of death, what was missing, or the step under way
+    seconds: float
+    inventory: Mapping[str, int]
+
+
+Event: TypeAlias = Started | Planned | StepStarted | StepEnded | FellBack | Acted | Episode
+Listener: TypeAlias = Callable[[Event], None]
