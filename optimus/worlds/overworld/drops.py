@@ -58,7 +58,7 @@ class Drops:
                 self._move(drop)
             at = drop.position
             near = abs(at[0] - x) < sideways and abs(at[2] - z) < sideways and lowest < at[1] < highest
-            if near and drop.age >= body.pickup_delay:
+            if near and drop.age > body.pickup_delay:
                 drop.count = inventory.add(drop.item, drop.count)
         self.lying = [drop for drop in self.lying if drop.count and drop.age < LIFETIME]
 

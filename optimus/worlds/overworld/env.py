@@ -5,44 +5,22 @@ from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt
 
-from optimus.core.contract import EMPTY, ITEM_VERBS, TICKS_PER_SECOND, Observation
-from optimus.core.errors import InputError
-from optimus.core.geometry import Point
+from optimus.core.contract import EMPTY, TICKS_PER_SECOND, Observation
+from optimus.core.geometry import cell_at
 from optimus.core.kernel import Array
 from optimus.core.rules import load_game
 from optimus.core.validation import validated
 from optimus.worlds.overworld import spaces
-from optimus.worlds.overworld.inventory import RefusedError, observe_slots
-from optimus.worlds.overworld.landscape import Biome
+from optimus.worlds.overworld.inventory import observe_slots
+from optimus.worlds.overworld.options import Settings, read_start
 from optimus.worlds.overworld.render import Renderer
 from optimus.worlds.overworld.simulation import Simulation
 from optimus.worlds.overworld.terrain import Terrain
 from optimus.worlds.overworld.textures import make_style
-from optimus.worlds.overworld.voxels import CEILING, Voxels
+from optimus.worlds.overworld.voxels import Voxels
 
 GAME = "1.16.5"
-SPAWN_BIOMES = (Biome.FOREST, Biome.PLAINS, Biome.TAIGA)  # as in the game
-BIOMES = {biome.name.lower(): (biome,) for biome in Biome} | {"any": tuple(set(Biome) - {Biome.SEA, Biome.RIVER})}
-LARGEST_FRAME, FARTHEST_VIEW, FARTHEST_START = 4096, 240, 3e7
-
-
-class Settings(BaseModel):
-    image_size: tuple[int, int]
-    render_size: tuple[int, int]
-    view_distance: int = Field(ge=8, le=FARTHEST_VIEW)
-    style: NonNegativeInt
-    max_ticks: int | None = Field(gt=0)
-
-
-class Start(BaseModel):
-    """The options of `reset`."""
-
-    model_config = ConfigDict(extra="forbid")
-    biome: str | None = None
-    position: tuple[FiniteFloat, FiniteFloat, FiniteFloat] | None = None
-    inventory: dict[str, NonNegativeInt] = {}
 
 
 class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
@@ -66,12 +44,9 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
     ) -> None:
         self.settings = settings = validated(
             Settings,
-            {"image_size": image_size, "render_size": render_size or image_size}
-            | {"view_distance": view_distance, "style": style, "max_ticks": max_ticks},
+            {"image_size": image_size, "view_distance": view_distance, "style": style, "max_ticks": max_ticks}
+            | {"render_mode": render_mode, "render_size": render_size},
         )
-        for size in settings.image_size, settings.render_size:
-            if not 1 <= min(size) <= max(size) <= LARGEST_FRAME:
-                raise InputError(f"a frame's height and width must be from 1 to {LARGEST_FRAME}, not {size}")
         self.render_mode = render_mode
         self.game = load_game(GAME)
         self.item_names = (EMPTY, *(name for name in self.game.items if name != EMPTY))
@@ -79,37 +54,27 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
         self.action_space: Any = spaces.action_space(self.item_names)
         self._eyes, self._camera = (
             Renderer(make_style(settings.style), size, self.game.body.field_of_view, settings.view_distance)
-            for size in (settings.image_size, settings.render_size)
+            for size in (settings.image_size, settings.render_size or settings.image_size)
         )
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        start = validated(Start, options or {})
+        start = read_start(options, self.game)
         super().reset(seed=seed)
         terrain = Terrain(self.game, int(self.np_random.integers(2**62)))
         voxels = Voxels(terrain, self.settings.view_distance)
-        simulation = Simulation(self.game, voxels, _starting_point(start, terrain), self.np_random)
+        self.simulation = Simulation(self.game, voxels, start.point_in(terrain), self.np_random)
         for item, count in start.inventory.items():
-            if item not in self.item_names[1:]:
-                raise InputError(f"inventory: there is no item {item!r}")
-            if simulation.inventory.add(item, count):
-                raise InputError(f"inventory: {count} {item} do not fit into {self.game.body.slots} slots")
-        self.simulation = simulation
-        x, _, z = simulation.player.position
-        return self._observe(), {"ticks": 0, "biome": terrain.biome(int(x // 1), int(z // 1)).name.lower()}
+            self.simulation.inventory.add(item, count)
+        x, _, z = cell_at(self.simulation.player.position)
+        return self._observe(), {"ticks": 0, "biome": terrain.biome(x, z).name.lower()}
 
     def step(self, action: Mapping[str, Any]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         keys, simulation = spaces.read_action(action, self.item_names), self.simulation
         info: dict[str, Any] = {}
-        if not any(self._ending()):
-            simulation.player.turn(*keys.get("camera", (0, 0)))
-            for verb in ITEM_VERBS:
-                if (item := keys.get(verb, EMPTY)) != EMPTY:
-                    try:
-                        simulation.verbs[verb](str(item))
-                    except RefusedError as refusal:
-                        info["refused"] = f"{verb}: {refusal}"
+        if not any(self._ending()) and (refusals := simulation.begin(keys)):
+            info["refused"] = "; ".join(refusals)
         for _ in range(keys.get("ticks", 1)):
             if not any(self._ending()):
                 simulation.tick(keys)
@@ -145,17 +110,3 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
                 "oxygen": np.array([max(player.air, 0)], np.float32),
             },
         }
-
-
-def _starting_point(start: Start, terrain: Terrain) -> Point:
-    if start.position:
-        x, y, z = start.position
-        if start.biome:
-            raise InputError("give a biome or a position to start at, not both")
-        if not 1 <= y <= CEILING or max(abs(x), abs(z)) > FARTHEST_START:
-            raise InputError(f"position: y must be from 1 to {CEILING}, and x and z within {FARTHEST_START:,.0f}")
-        return start.position
-    if start.biome is not None and start.biome not in BIOMES:
-        raise InputError(f"unknown biome {start.biome!r}: choose from {', '.join(BIOMES)}")
-    x, y, z = terrain.spawn(BIOMES[start.biome] if start.biome else SPAWN_BIOMES)
-    return x + 0.5, float(y), z + 0.5

@@ -15,7 +15,7 @@ AIR_PUSH, AIR_DRAG = 0.02, 0.91
 WATER_DRAG, LAVA_DRAG, SWIM_LIFT, CURRENT = 0.8, 0.5, 0.04, 0.014
 JUMP, SPRINT_JUMP, CLIMB_ASHORE, JUMP_PAUSE = 0.42, 0.2, 0.3, 10
 SPRINT, SNEAK, KEY_STRENGTH = 1.3, 0.3, 0.98
-WADING_DEPTH = 0.4
+WADING_DEPTH, STEP = 0.4, 0.6
 REST = 0.003  # anything slower stops
 IMMUNE_TICKS, BURN_TICKS, HEAL_TICKS = 10, 300, 80
 
@@ -69,13 +69,15 @@ class Player:
         strength = KEY_STRENGTH * (SNEAK if sneaking else 1)
         push = strength / max(strength * math.hypot(forward, right), 1) * (GROUND_PUSH if walking else AIR_PUSH)
         self._push(forward * push * (SPRINT if sprinting else 1), right * push * (SPRINT if sprinting else 1))
+        # It must rise this far to be clear of every cell that holds liquid, however shallow.
+        to_clear = math.ceil(self.position[1] + liquid - SKIN) - self.position[1]
         hit_wall = self._advance(keep_to_edge=sneaking and self.grounded, cushioned=water > 0)
 
         vx, vy, vz = self.velocity
         if liquid:
             drag, weight = (WATER_DRAG, GRAVITY / 16) if water else (LAVA_DRAG, GRAVITY / 4)
             vy = vy * drag - weight
-            self.velocity = vx * drag, CLIMB_ASHORE if hit_wall and liquid < 0.6 + vy else vy, vz * drag
+            self.velocity = vx * drag, CLIMB_ASHORE if hit_wall and to_clear < STEP + vy else vy, vz * drag
         else:
             drag = GROUND_DRAG if walking else AIR_DRAG
             self.velocity = vx * drag, (vy - GRAVITY) * FALL_DRAG, vz * drag
@@ -148,6 +150,6 @@ class Player:
     def _immersion(self, kind: int, margin: float = 0.0) -> tuple[float, float, float]:
         return immersion(self.voxels.cells, SHAPE, KIND, FILL_HEIGHT, kind, *self._box(margin))
 
-    def _is_supported(self, dx: float, dz: float, depth: float = 0.6) -> bool:
+    def _is_supported(self, dx: float, dz: float, depth: float = STEP) -> bool:
         (x0, y, z0), (x1, _, z1) = self._box()
         return overlaps(self.voxels.cells, SHAPE, (x0 + dx, y - depth, z0 + dz), (x1 + dx, y, z1 + dz))

@@ -10,6 +10,7 @@ from optimus.worlds.overworld.palette import (
     IDS,
     KIND,
     LAVA,
+    LIQUID,
     LOOKS,
     NAMES,
     PLANT,
@@ -27,20 +28,21 @@ class Settling:
         self._voxels = voxels
         self._loose = {IDS[name] for name in game.tags["falling"] if name in IDS}
         self._due: defaultdict[int, dict[tuple[Cell, int], None]] = defaultdict(dict)  # tick -> ordered set
+        self._displaced: dict[Cell, int] = {}  # liquid that a falling block is passing through
         self._now = 0
 
     def set(self, cell: Cell, block: int) -> None:
         """Change a block, and wake whatever that may move."""
         self._voxels[cell] = block
-        for near in (cell, *(shifted(cell, *face) for face in FACES)):
+        self._displaced.pop(cell, None)
+        for near in _with_neighbours(cell):
             kind = int(KIND[self._voxels[near]])
-            if kind in (WATER, LAVA):
-                for target in (near, cell):
-                    self._due[self._now + LOOKS[NAMES[kind]]["flow_ticks"]][target, kind] = None
-                if near == cell:
-                    self._wake_around(cell, kind)
-            elif kind in self._loose:
+            if kind in self._loose:
                 self._due[self._now + FALL_TICKS][near, kind] = None
+            elif SHAPE[kind] == LIQUID:
+                # Where a liquid goes depends on what lies under it, so its own neighbours must look again too.
+                due = self._due[self._now + LOOKS[NAMES[kind]]["flow_ticks"]]
+                due.update(dict.fromkeys((target, kind) for target in _with_neighbours(near)))
         if not is_solid(block) and SHAPE[self._voxels[shifted(cell, dy=1)]] == PLANT:
             self._voxels[shifted(cell, dy=1)] = AIR
 
@@ -48,17 +50,19 @@ class Settling:
         self._now += 1
         for cell, kind in self._due.pop(self._now, ()):
             if is_active(cell, player) and 0 < cell[1] <= CEILING:
-                self._fall(cell) if kind in self._loose else self._flow(cell, kind)
-
-    def _wake_around(self, cell: Cell, liquid: int) -> None:
-        for face in FACES:
-            self._due[self._now + LOOKS[NAMES[liquid]]["flow_ticks"]][shifted(cell, *face), liquid] = None
+                if kind in self._loose:
+                    self._fall(cell)
+                else:
+                    self._flow(cell, kind)
 
     def _fall(self, cell: Cell) -> None:
-        block, below = self._voxels[cell], shifted(cell, dy=-1)
-        if block in self._loose and not is_solid(self._voxels[below]):
-            self.set(cell, AIR)
+        below = shifted(cell, dy=-1)
+        block, under, left_behind = self._voxels[cell], self._voxels[below], self._displaced.pop(cell, AIR)
+        if block in self._loose and not is_solid(under):
+            self.set(cell, left_behind)
             self.set(below, block)
+            if SHAPE[under] == LIQUID:
+                self._displaced[below] = under
 
     def _flow(self, cell: Cell, liquid: int) -> None:
         block = self._voxels[cell]
@@ -87,3 +91,7 @@ class Settling:
             return liquid + FALLING
         distance = 1 + min(((block - liquid) % FALLING for block in feeders), default=FALLING)
         return liquid + distance if distance <= LOOKS[NAMES[liquid]]["reach"] else AIR
+
+
+def _with_neighbours(cell: Cell) -> tuple[Cell, ...]:
+    return cell, *(shifted(cell, *face) for face in FACES)

@@ -1,10 +1,11 @@
 """One world and its player, advanced a tick at a time."""
 
+import contextlib
 from collections.abc import Callable
 
 import numpy as np
 
-from optimus.core.contract import Action
+from optimus.core.contract import EMPTY, ITEM_VERBS, Action
 from optimus.core.game import Game
 from optimus.core.geometry import Cell, Point, heading, shifted
 from optimus.worlds.overworld.drops import Drops
@@ -17,6 +18,7 @@ from optimus.worlds.overworld.voxels import CEILING, Voxels
 from optimus.worlds.overworld.workshop import Station, Workshop
 
 POINTABLE = (SHAPE != VOID) & (SHAPE != LIQUID)
+REPLACEABLE = ("grass", "fern", "dead_bush")  # a block placed against one takes its cell
 USE_PAUSE = 4
 WEAR = {"pickaxe": 1, "axe": 1, "shovel": 1, "hoe": 1, "shears": 1, "sword": 2}  # by the last word of a tool's name
 
@@ -34,13 +36,25 @@ class Simulation:
         self.dig_progress = 0.0
         self._dig_tool: str | None = None
         self._dig_pause = self._use_pause = 0
-        self.verbs: dict[str, Callable[[str], None]] = {
+        self._verbs: dict[str, Callable[[str], None]] = {
             "discard": self.inventory.discard,
             "equip": self.inventory.equip,
             "craft": self.workshop.craft,
             "smelt": self.workshop.smelt,
             "place": self.place,
         }
+
+    def begin(self, action: Action) -> list[str]:
+        """Apply the parts of `action` that happen once: the camera, then the item verbs. Returns any refusals."""
+        self.player.turn(*action.get("camera", (0, 0)))
+        refusals = []
+        for verb in ITEM_VERBS:
+            if (item := str(action.get(verb, EMPTY))) != EMPTY:
+                try:
+                    self._verbs[verb](item)
+                except RefusedError as refusal:
+                    refusals.append(f"{verb}: {refusal}")
+        return refusals
 
     def tick(self, action: Action) -> None:
         """Advance with the keys of `action` held."""
@@ -68,8 +82,9 @@ class Simulation:
         aimed = self.aim()
         if aimed is None:
             raise RefusedError("no block within reach to place against")
-        cell = aimed[0] if SHAPE[self.voxels[aimed[0]]] == PLANT else aimed[1]
-        if cell[1] > CEILING or is_solid(self.voxels[cell]) or (is_solid(IDS[item]) and self.player.occupies(cell)):
+        cell = aimed[0] if NAMES[self.voxels[aimed[0]]] in REPLACEABLE else aimed[1]
+        taken = POINTABLE[self.voxels[cell]] and NAMES[self.voxels[cell]] not in REPLACEABLE
+        if taken or cell[1] > CEILING or (is_solid(IDS[item]) and self.player.occupies(cell)):
             raise RefusedError("that cell is not free")
         if SHAPE[IDS[item]] == PLANT and not is_solid(self.voxels[shifted(cell, dy=-1)]):
             raise RefusedError(f"{item} needs ground under it")
@@ -82,10 +97,8 @@ class Simulation:
         self._use_pause = max(self._use_pause - 1, 0) if pressed else 0
         if pressed and not self._use_pause and self.inventory.held:
             self._use_pause = USE_PAUSE
-            try:
+            with contextlib.suppress(RefusedError):  # a click on nothing is no mistake
                 self.place(self.inventory.held)
-            except RefusedError:
-                return  # a click on nothing is no mistake
 
     def _attack(self, pressed: bool) -> None:
         aimed = self.aim() if pressed and not self._dig_pause else None

@@ -4,10 +4,11 @@ import math
 import operator
 import string
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector.utils import create_shared_memory
 
 from optimus.core.contract import EMPTY, ITEM_VERBS, KEYS, LONGEST_HOLD, Action
 from optimus.core.errors import InputError
@@ -16,8 +17,17 @@ from optimus.core.game import Game
 EDGE = 2.0**40  # the world has none, but a Box wants one
 
 
+class ItemName(spaces.Text):
+    """Gymnasium reads text from shared memory only once, so an async vector would show stale names for ever."""
+
+
+@create_shared_memory.register(ItemName)
+def _refuse_to_share(*_: Any, **__: Any) -> NoReturn:
+    raise InputError("item names cannot go through shared memory: pass vector_kwargs={'shared_memory': False}")
+
+
 def observation_space(game: Game, size: tuple[int, int]) -> spaces.Dict:
-    name = spaces.Text(max(map(len, game.items)), charset=string.ascii_lowercase + string.digits + "_")
+    name = ItemName(max(map(len, game.items)), charset=string.ascii_lowercase + string.digits + "_")
     most_uses = max(item.durability for item in game.items.values())
 
     def slots(count: int) -> spaces.Dict:
@@ -59,19 +69,19 @@ def read_action(raw: Mapping[str, Any], item_names: Sequence[str]) -> Action:
     for key, value in raw.items():
         try:
             action[key] = _read_value(key, value, item_names)
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"bad action {key}={value!r}: {error}") from None
     return cast(Action, action)
 
 
 def _read_value(key: str, value: Any, item_names: Sequence[str]) -> Any:
     if key in KEYS:
-        if value not in (0, 1):
+        if np.shape(value) or value not in (0, 1):
             raise ValueError("a key is 0 or 1")
         return int(value)
     if key == "camera":
         angles = [float(angle) for angle in value]
-        if len(angles) != 2 or not all(map(math.isfinite, angles)):
+        if isinstance(value, str) or len(angles) != 2 or not all(map(math.isfinite, angles)):
             raise ValueError("it takes two finite angles, pitch and yaw")
         return angles
     if key == "ticks":

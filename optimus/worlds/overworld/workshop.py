@@ -77,7 +77,9 @@ class Workshop:
 
     def remove(self, cell: Cell) -> None:
         if station := self.stations.pop(cell, None):
-            for name, count in (station.done + Counter(station.loaded)).items():
+            # A drop carries no wear, so gear that was waiting to be melted is lost rather than mended.
+            raw = Counter(name for name in station.loaded if not self._game.items[name].durability)
+            for name, count in (station.done + raw).items():
                 self._drops.spawn(name, count, cell)
 
     def _affordable(self, action: str, item: str) -> Recipe:

@@ -1,0 +1,60 @@
+"""What a user may choose: the arguments of `gymnasium.make`, and the options of `reset`."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+
+from optimus.core.contract import EMPTY
+from optimus.core.errors import InputError
+from optimus.core.game import Game
+from optimus.core.geometry import Point
+from optimus.core.validation import validated
+from optimus.worlds.overworld.inventory import Inventory
+from optimus.worlds.overworld.landscape import Biome
+from optimus.worlds.overworld.terrain import Terrain
+from optimus.worlds.overworld.voxels import CEILING
+
+SPAWN_BIOMES = (Biome.FOREST, Biome.PLAINS, Biome.TAIGA)  # as in the game
+BIOMES = {biome.name.lower(): (biome,) for biome in Biome} | {"any": tuple(set(Biome) - {Biome.SEA, Biome.RIVER})}
+
+Pixels = Annotated[int, Field(ge=1, le=4096)]
+Across = Annotated[float, Field(ge=-30_000_000, le=30_000_000, allow_inf_nan=False)]
+Height = Annotated[float, Field(ge=1, le=CEILING, allow_inf_nan=False)]
+
+
+class Settings(BaseModel):
+    image_size: tuple[Pixels, Pixels]
+    view_distance: int = Field(ge=8, le=240)
+    style: NonNegativeInt
+    max_ticks: PositiveInt | None
+    render_mode: Literal["rgb_array"] | None
+    render_size: tuple[Pixels, Pixels] | None
+
+
+class Start(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    biome: str | None = None
+    position: tuple[Across, Height, Across] | None = None
+    inventory: dict[str, NonNegativeInt] = {}
+
+    def point_in(self, terrain: Terrain) -> Point:
+        if self.position:
+            return self.position
+        x, y, z = terrain.spawn(BIOMES[self.biome] if self.biome else SPAWN_BIOMES)
+        return x + 0.5, float(y), z + 0.5
+
+
+def read_start(options: Any, game: Game) -> Start:
+    """Raises before anything has changed."""
+    start = validated(Start, {} if options is None else options)
+    if start.biome is not None and start.biome not in BIOMES:
+        raise InputError(f"unknown biome {start.biome!r}: choose from {', '.join(BIOMES)}")
+    if start.biome and start.position:
+        raise InputError("give a biome or a position to start at, not both")
+    trial = Inventory(game)
+    for item, count in start.inventory.items():
+        if item not in game.items or item == EMPTY:
+            raise InputError(f"inventory: there is no item {item!r}")
+        if trial.add(item, count):
+            raise InputError(f"inventory: {count} {item} do not fit into {game.body.slots} slots")
+    return start
