@@ -29,6 +29,8 @@ class Step:
     tool: str | None = None
     station: str | None = None
     alternatives: tuple[str, ...] = ()  # items that would serve the rest of the plan as well as `item`
+    wear: Mapping[str, int] = field(default_factory=dict)  # expected uses of each tool, tunnelling included
+    ticks: int = field(default=0, compare=False)  # expected
 
     def __str__(self) -> str:
         return f"{self.action} {self.count} {self.item}"

@@ -14,7 +14,7 @@ def build_recipes(layouts: Iterable[Layout], tables: Mapping[str, Row], names: N
     """Every crafting and smelting recipe, by product."""
     corrected = dict(names.rows(tables["recipes"]))
     recipes = [
-        *_crafted((layout for layout in layouts if layout.item not in corrected), tables["crafting"]),
+        *_crafted((layout for layout in layouts if layout.item not in corrected), tables["crafting"], names),
         *(_written(item, row, names) for item, rows in corrected.items() for row in rows),
         *(
             Recipe("smelt", item, 1, (Ingredient(names(pattern), 1),), **tables["furnace"])
@@ -27,19 +27,19 @@ def build_recipes(layouts: Iterable[Layout], tables: Mapping[str, Row], names: N
     return dict(by_product)
 
 
-def _crafted(layouts: Iterable[Layout], crafting: Row) -> Iterator[Recipe]:
+def _crafted(layouts: Iterable[Layout], crafting: Row, names: Names) -> Iterator[Recipe]:
     families = defaultdict(list)
     for layout in layouts:
         families[layout.item, layout.count, layout.span, tuple(layout.takes.values())].append(tuple(layout.takes))
     for (item, count, span, amounts), fillings in families.items():
         station = crafting["station"] if span > crafting["hand_grid"] else None
-        for slots in _merged(fillings):
+        for slots in _merged(fillings, names):
             yield Recipe("craft", item, count, tuple(map(Ingredient, slots, amounts)), station)
 
 
-def _merged(fillings: list[tuple[str, ...]]) -> list[list[tuple[str, ...]]]:
+def _merged(fillings: list[tuple[str, ...]], names: Names) -> list[list[tuple[str, ...]]]:
     """Fillings that cover every combination of their materials are one recipe whose materials can be mixed."""
-    slots = [tuple(dict.fromkeys(column)) for column in zip(*fillings, strict=True)]
+    slots = [names.in_order(column) for column in zip(*fillings, strict=True)]
     if math.prod(map(len, slots)) == len(set(fillings)):
         return [slots]
     return [[(item,) for item in filling] for filling in fillings]

@@ -34,11 +34,15 @@ class Names:
     """Expands `a|b`, `*_log` and `#tag` to the names that they stand for, in the order written."""
 
     def __init__(self, known: Iterable[str], tags: Mapping[str, str]) -> None:
-        self._known = dict.fromkeys(known)
+        self._known = {name: index for index, name in enumerate(dict.fromkeys(known))}
         self._tags = tags
 
     def __call__(self, pattern: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for part in pattern.split("|") if part for name in self._expand(part)))
+
+    def in_order(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Each of `names` once, in the game's order, which puts oak first."""
+        return tuple(sorted(set(names), key=self._known.__getitem__))
 
     def rows(self, section: Row) -> Iterator[tuple[str, Any]]:
         """Each row of a section keyed by patterns, once for every name that its key stands for."""
