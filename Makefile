@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+TASK ?= craft an iron pickaxe
+SEED ?= 7
+
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+TOO_OLD := Optimus needs Python 3.11 or newer. Name one, as in: make demo PYTHON=python3.12
+
+.PHONY: demo install test lint
+
+demo: install
+	$(BIN)/optimus run "$(TASK)" --seed $(SEED)
+
+test: $(INSTALLED)-dev
+	$(BIN)/pytest
+
+lint: $(INSTALLED)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable .
+	@touch $@
+
+$(INSTALLED)-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable '.[dev]'
+	@touch $@ $(INSTALLED)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { echo "$(TOO_OLD)" >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
