@@ -1,0 +1,58 @@
+"""Searching the surface."""
+
+import math
+from collections.abc import Callable, Collection
+
+from optimus.controller.landmarks import PATCH
+from optimus.controller.legs import Legs
+from optimus.controller.routing import Region
+from optimus.controller.senses import Senses
+from optimus.core.geometry import Cell, heading, shifted
+
+LEG = 20  # blocks between two looks around
+ANY_HEIGHT = 30
+DEEP = 4  # blocks below the last open sky
+
+
+class Explorer:
+    def __init__(self, senses: Senses, legs: Legs) -> None:
+        self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
+        self._bearing = senses.avatar.yaw
+        self._liquids = senses.map.mask(senses.avatar.game.tags["liquids"])
+
+    def explore(self, signs: Collection[str], until: Callable[[], object]) -> None:
+        """One leg: up to daylight, or towards where `signs` were seen, or on into new country."""
+        senses, feet = self._senses, self._senses.feet
+        if feet[1] < senses.last_outdoors[1] - DEEP:
+            top = min(feet[1] + 8, senses.last_outdoors[1])
+            if self._legs.travel([((feet[0] - 30, top, feet[2] - 30), shifted(feet, 30, 30, 30))], 3000, until):
+                return
+        senses.look_around(pitch=5)
+        if until():
+            return
+        sightings = senses.landmarks.sightings(self._map.mask(signs), feet)
+        if sightings:
+            goal, _ = min(sightings, key=lambda seen: math.dist(seen[0], feet) + 60 / math.sqrt(seen[1]))
+            self._legs.travel([_around(goal, PATCH // 2 - 1)], 100 + 10 * math.dist(goal, feet), until)
+            if not until():
+                senses.landmarks.dismiss(goal)
+            return
+        self._bearing += max(range(-180, 180, 30), key=self._promise)
+        goal = self._ahead(self._bearing, LEG)
+        if not self._legs.travel([_around(goal, 4)], 15 * LEG, until):
+            senses.landmarks.dismiss(goal)
+
+    def _promise(self, turn: int) -> float:
+        """Straight on covers the most new ground, unless that is sea or has been seen."""
+        landmarks, feet = self._senses.landmarks, self._senses.feet
+        stops = [self._ahead(self._bearing + turn, distance) for distance in (LEG // 2, LEG, 2 * LEG)]
+        wet = sum(bool(landmarks.sightings(self._liquids, stop, radius=0)) for stop in stops if stop != feet)
+        return -abs(turn) / 60 - 1.2 * wet - 2 * sum(map(landmarks.is_visited, stops))
+
+    def _ahead(self, bearing: float, distance: int) -> Cell:
+        dx, _, dz = heading(0, bearing)
+        return shifted(self._senses.feet, round(dx * distance), 0, round(dz * distance))
+
+
+def _around(cell: Cell, radius: int) -> Region:
+    return shifted(cell, -radius, -DEEP, -radius), shifted(cell, radius, ANY_HEIGHT, radius)

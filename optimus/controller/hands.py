@@ -1,0 +1,152 @@
+"""Digging and placing single blocks, and checking that it worked."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from optimus.controller.fusion import SEEN, SURE
+from optimus.controller.senses import Senses
+from optimus.controller.toolkit import Toolkit
+from optimus.controller.voxel_map import HARMFUL, LIQUID, LOOSE, SOLID
+from optimus.core.contract import LONGEST_HOLD, Action
+from optimus.core.geometry import FACES, Cell, Point, centre, shifted
+
+SPOTS = ((0, 0), (0.3, 0), (-0.3, 0), (0, 0.3), (0, -0.3), (0.42, 0), (-0.42, 0), (0, 0.42), (0, -0.42))  # on a face
+FLOWING_IN = FACES[:5]  # liquids come from the sides and from above
+CAVE_IN_TICKS = 10
+
+
+class Hands:
+    def __init__(self, senses: Senses, toolkit: Toolkit) -> None:
+        self._senses, self._avatar, self._map, self._toolkit = senses, senses.avatar, senses.map, toolkit
+        self._game = senses.avatar.game
+        self._ready_at = 0  # the tick at which the pause after the last block ends
+        self.on_dug: Callable[[Cell, str], None] = lambda cell, block: None
+
+    def filler(self) -> str | None:
+        """The most plentiful block to build with."""
+        return max(filter(self._avatar.count, self._game.tags["filler"]), key=self._avatar.count, default=None)
+
+    def view_of(self, cell: Cell) -> tuple[Point, Cell | None]:
+        """A point on the cell to aim at, and what hides it if every point is hidden."""
+        eye = self._senses.resting_eye
+        points = [point for face in FACES for point in _points_on(cell, face, eye)]
+        points.sort(key=lambda point: (round(math.dist(point, centre(cell)), 2), -_squareness(cell, point, eye)))
+        for point in points:
+            if not self._map.obstacle(eye, point, cell):
+                return point, None
+        point = points[0] if points else centre(cell)
+        return point, self._map.obstacle(eye, point, cell)
+
+    def work_on(self, cell: Cell) -> None:
+        """Take one step towards clearing a cell: look at it if in doubt, or dig it, or dig what hides it."""
+        point, obstacle = self.view_of(cell)
+        if obstacle and obstacle != shifted(self._senses.feet, dy=-1):
+            cell, (point, obstacle) = obstacle, self.view_of(obstacle)
+        believed = self._map.block(cell)
+        if not self._map.is_seen(cell):
+            self._senses.look_at(point)
+            if not self._map.has(cell, SOLID) or self._map.block(cell) != believed:
+                return
+        if obstacle or math.dist(self._avatar.eye, point) > self._game.body.reach or self._holds_back_harm(cell):
+            self._map.shun(cell)
+        else:
+            self._dig(cell, point)
+
+    def place(self, item: str, cell: Cell) -> bool:
+        eye, had = self._senses.resting_eye, self._avatar.count(item)
+        for face in reversed(FACES):
+            support, inward = shifted(cell, *face), (-face[0], -face[1], -face[2])
+            if not (self._map.has(support, SOLID) and self._map.block(support)):
+                continue
+            for point in _points_on(support, inward, eye):
+                if math.dist(eye, point) < self._game.body.reach and not self._map.obstacle(eye, point, support):
+                    self._senses.act({"camera": self._senses.turn_to(point), "place": item})
+                    if self._avatar.count(item) < had:
+                        self._map.believe(cell, SURE, item)
+                    return self._avatar.count(item) < had
+        return False
+
+    def _dig(self, cell: Cell, point: Point) -> None:
+        avatar, senses = self._avatar, self._senses
+        block = self._map.block(cell) or self._toolkit.rock
+        tool = self._take_tool(block)
+        expected = self._game.dig_ticks(block, tool, grounded=not senses.swimming, submerged=senses.submerged)
+        if math.isinf(expected):
+            self._map.shun(cell, 3)
+            return
+        due = max(avatar.tick, self._ready_at) + max(int(expected), 1)
+        patience = due + 2 * expected + 60
+        action: Action = {"camera": senses.turn_to(point)}
+        if tool and tool != avatar.held:
+            action["equip"] = tool
+        uses = avatar.uses_left()[tool] if tool else 0
+        while avatar.tick < patience:
+            # Past the expected time, the holds grow, so that a block that is only a little slower costs little.
+            ticks = min(due - avatar.tick if avatar.tick < due else 2 + (avatar.tick - due) // 2, LONGEST_HOLD)
+            senses.act(action | {"attack": 1, "ticks": ticks}, look=False)
+            action = {}
+            if self._is_gone(cell, avatar.uses_left()[tool] < uses if tool else None, due):
+                self._ready_at = avatar.tick + self._game.body.dig_pause
+                self._settle(cell, block)
+                return
+            if senses.hurt or senses.submerged or (tool and avatar.uses_left()[tool] < uses):
+                return
+            if self._map.block(cell) not in (block, None) and self._take_tool(str(self._map.block(cell))) != tool:
+                return
+        avatar.report_fallback(f"gave up digging at {cell}, taken for {block}")
+        self._map.shun(cell, 3)
+
+    def _is_gone(self, cell: Cell, tool_wore: bool | None, due: int) -> bool:
+        """Wear on the tool tells that some block broke. Only the frame can tell which, or speak for a bare hand."""
+        if tool_wore is False and self._avatar.tick < due + 8:
+            return False
+        if tool_wore is None and self._avatar.tick < due and (due - self._avatar.tick) // LONGEST_HOLD % 2 == 0:
+            return False
+        self._map.believe(
+            cell, -SEEN - 10 if tool_wore else SEEN if self._avatar.tick < due or tool_wore is False else 0
+        )
+        self._senses.see()
+        return self._map.block(cell) is not None and not self._map.has(cell, SOLID)
+
+    def _settle(self, cell: Cell, block: str) -> None:
+        """Deal with what digging let loose."""
+        self.on_dug(cell, block)
+        feet, filler = self._senses.feet, self.filler()
+        if self._map.neighbours(cell, LIQUID, FLOWING_IN) and filler and not self._map.has(feet, LIQUID):
+            self._avatar.report_fallback(f"sealing {cell} against a liquid")
+            self.place(filler, cell)
+            self._map.shun(cell, 3)
+        elif self._map.has(shifted(cell, dy=1), LOOSE):
+            self._senses.act({"ticks": CAVE_IN_TICKS}, look=False)
+            for changed in (cell, shifted(cell, dy=1), self._map.landing(cell)):
+                self._map.believe(changed, 0)
+            self._senses.see()
+        elif not self._map.has(cell, LIQUID):
+            self._map.believe(cell, -SURE)
+
+    def _take_tool(self, block: str) -> str | None:
+        """The best tool; failing that one already in hand, whose wear shows when the block breaks."""
+        held, game = self._avatar.held, self._game
+        tool = self._toolkit.best(block)
+        if tool is None and held in game.items and game.items[held].durability:
+            return held
+        return tool
+
+    def _holds_back_harm(self, cell: Cell) -> bool:
+        return any(self._map.has(near, HARMFUL) for near in self._map.neighbours(cell, LIQUID, FLOWING_IN))
+
+
+def _points_on(cell: Cell, face: Cell, eye: Point) -> Iterator[Point]:
+    """Points on one face of a cell, if that face is turned to the eye."""
+    axis = next(axis for axis in range(3) if face[axis])
+    middle = [coordinate + 0.5 * normal for coordinate, normal in zip(centre(cell), face, strict=True)]
+    if (eye[axis] - middle[axis]) * face[axis] > 0.05:
+        for spot in SPOTS:
+            offsets = [*spot[:axis], 0, *spot[axis:]]
+            yield middle[0] + offsets[0], middle[1] + offsets[1], middle[2] + offsets[2]
+
+
+def _squareness(cell: Cell, point: Point, eye: Point) -> float:
+    """How squarely the eye looks at the face that `point` is on."""
+    outward = (at - middle for at, middle in zip(point, centre(cell), strict=True))
+    return sum(out * (e - at) for out, e, at in zip(outward, eye, point, strict=True)) / math.dist(eye, point)

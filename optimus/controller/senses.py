@@ -1,0 +1,117 @@
+"""Every action passes through here, so that what it shows and what the body feels both reach the map."""
+
+import itertools
+import math
+
+from optimus.controller.avatar import Avatar
+from optimus.controller.fusion import AIR, FELT, SURE
+from optimus.controller.landmarks import Landmarks
+from optimus.controller.perception import Perception
+from optimus.controller.voxel_map import LIQUID, SOLID, VoxelMap
+from optimus.core.contract import Action
+from optimus.core.geometry import Cell, Point, angles_to, cell_at, centre, shifted, wrapped
+
+COAST = 1.2  # on letting go of the keys, the body slides on for this many ticks' worth of its speed
+OPEN_SKY = 0.05  # of a frame
+
+
+class Senses:
+    def __init__(self, avatar: Avatar, perception: Perception) -> None:
+        self.avatar, self._perception = avatar, perception
+        game = avatar.game
+        self.map = VoxelMap(game, perception.kinds, avatar.position)
+        self.landmarks = Landmarks(len(perception.kinds))
+        self.submerged = False
+        self.hurt = 0.0  # by the last action, falls aside
+        self.last_outdoors = self.last_safe = cell_at(avatar.position)
+        self._water = next(name for name in game.tags["liquids"] if name not in game.tags["harmful"])
+        self._drift = (0.0, 0.0)
+
+    def act(self, action: Action, look: bool = True) -> None:
+        """Act, and unless told otherwise spend the time that it takes to read the frame."""
+        avatar = self.avatar
+        if self.swimming:
+            action["jump"] = 1
+        before, air, health = avatar.position, avatar.air, avatar.health
+        avatar.act(action)
+        self.submerged = avatar.air < air or avatar.air == 0
+        self.hurt = health - avatar.health if before[1] - avatar.position[1] < 0.5 or self.submerged else 0.0
+        if avatar.health >= health and cell_at(before) != cell_at(avatar.position):
+            self.last_safe = cell_at(before)
+        coast = COAST / action.get("ticks", 1) if action.get("forward") else 0.0
+        self._drift = (avatar.position[0] - before[0]) * coast, (avatar.position[2] - before[2]) * coast
+        if look:
+            self.see()
+        else:
+            self._feel()
+
+    def look_at(self, point: Point) -> None:
+        self.act({"camera": self.turn_to(point)})
+
+    def look_around(self, pitch: float) -> None:
+        for _ in range(4):
+            self.act({"camera": [pitch - self.avatar.pitch, 90.0]})
+
+    def turn_to(self, point: Point) -> list[float]:
+        pitch, yaw = angles_to(self.resting_eye, point)
+        return [pitch - self.avatar.pitch, wrapped(yaw - self.avatar.yaw)]
+
+    @property
+    def resting_eye(self) -> Point:
+        """Where the eye will be once the body has stopped sliding."""
+        x, y, z = self.avatar.eye
+        return x + self._slide(0, self._drift[0]), y, z + self._slide(2, self._drift[1])
+
+    @property
+    def feet(self) -> Cell:
+        """The cell that the agent stands in. Leaning over an edge, it is the one that has the floor."""
+        position = self.avatar.position
+        under = sorted(self.footprint(), key=lambda cell: math.dist(centre(cell), position))
+        floored = (cell for cell in under if self.map.has(shifted(cell, dy=-1), SOLID) and self.avatar.grounded)
+        return next(floored, under[0])
+
+    @property
+    def swimming(self) -> bool:
+        feet = cell_at(self.avatar.position)
+        wading = self.map.has(shifted(feet, dy=-1), SOLID) and not self.map.has(shifted(feet, dy=1), LIQUID)
+        bobbing = not self.avatar.grounded and self.map.has(shifted(feet, dy=-1), LIQUID)
+        return self.submerged or bobbing or (self.map.has(feet, LIQUID) and not wading)
+
+    def footprint(self, position: Point | None = None) -> list[Cell]:
+        x, y, z = position or self.avatar.position
+        half = self.avatar.game.body.width / 2 - 1e-4
+        xs, zs = (range(math.floor(middle - half), math.floor(middle + half) + 1) for middle in (x, z))
+        return list(itertools.product(xs, [math.floor(y + 1e-4)], zs))
+
+    def _slide(self, axis: int, drift: float) -> float:
+        """The drift along one axis, cut short by a wall."""
+        feet, start = cell_at(self.avatar.position), self.avatar.position[axis]
+        sign = 1 if drift > 0 else -1
+        ahead = shifted(feet, sign * (axis == 0), 0, sign * (axis == 2))
+        if drift and (self.map.has(ahead, SOLID) or self.map.has(shifted(ahead, dy=1), SOLID)):
+            room = 0.5 - self.avatar.game.body.width / 2 - (start - feet[axis] - 0.5) * sign
+            return sign * min(abs(drift), max(room, 0))
+        return drift
+
+    def see(self) -> None:
+        """Read the latest frame."""
+        avatar = self.avatar
+        frame, field_of_view = avatar.observation["rgb"], avatar.game.body.field_of_view
+        percept = self._perception.see(frame, avatar.eye, avatar.pitch, avatar.yaw, field_of_view)
+        self.map.absorb(percept, avatar.eye, self.submerged)
+        self.landmarks.absorb(percept, avatar.eye)
+        if (percept.kinds == AIR).mean() > OPEN_SKY and not self.submerged:
+            self.last_outdoors = cell_at(avatar.position)
+        self._feel()
+
+    def _feel(self) -> None:
+        avatar, under = self.avatar, self.footprint()
+        levels = math.ceil(avatar.position[1] + avatar.game.body.height - 1e-4) - under[0][1]
+        for cell in (shifted(feet, dy=level) for feet in under for level in range(levels)):
+            if self.submerged and cell[1] <= avatar.eye[1]:
+                self.map.believe(cell, SURE, self._water)
+            elif not self.map.has(cell, LIQUID) or (cell[1] + 0.85 > avatar.eye[1] > cell[1]):
+                self.map.believe(cell, -SURE)
+        floors = [shifted(feet, dy=-1) for feet in under]
+        if avatar.grounded and len(floors) == 1:
+            self.map.believe(floors[0], FELT)

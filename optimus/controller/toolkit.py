@@ -1,0 +1,63 @@
+"""Which tool to dig with."""
+
+import functools
+import math
+
+import numpy as np
+
+from optimus.controller.avatar import Avatar
+from optimus.controller.fusion import UNKNOWN
+from optimus.core.game import Game
+from optimus.core.kernel import Array
+
+
+class Toolkit:
+    def __init__(self, avatar: Avatar, kinds: tuple[str, ...]) -> None:
+        self._avatar, self._kinds, self._game = avatar, kinds, avatar.game
+        self.rock = self._game.tags["rock"][0]
+        self._tables: dict[frozenset[str], Array] = {}
+
+    def best(self, block: str) -> str | None:
+        """The fastest tool that earns the drop. One made from ore is saved for blocks that yield to nothing cheaper."""
+        rule = self._game.blocks[block]
+
+        def rank(tool: str | None) -> tuple[bool, bool, float, bool]:
+            precious = tool is not None and not is_cheap(self._game, tool)
+            return not rule.yields_to(tool), precious, self._game.dig_ticks(block, tool), tool != self._avatar.held
+
+        return min([None, *self._tools()], key=rank)
+
+    def can_harvest(self, block: str) -> bool:
+        return self._game.blocks[block].yields_to(self.best(block))
+
+    def dig_ticks(self) -> Array:
+        """By belief: the ticks from starting on a block to being ready for the next."""
+        tools = frozenset(self._tools())
+        if tools not in self._tables:
+            table = np.full(UNKNOWN + 1, math.inf)
+            for belief, block in [*enumerate(self._kinds), (UNKNOWN, self.rock)][1:]:
+                table[belief] = self._game.dig_ticks(block, self.best(block)) + self._game.body.dig_pause
+            # Bare-handed, taking the unknown for rock would make every unseen corner of a forest a wall.
+            table[UNKNOWN] = min(table[UNKNOWN], 40)
+            self._tables[tools] = table
+        return self._tables[tools]
+
+    def _tools(self) -> list[str]:
+        return [
+            item for item in self._avatar.inventory if item in self._game.items and self._game.items[item].durability
+        ]
+
+
+@functools.cache
+def is_cheap(game: Game, tool: str) -> bool:
+    """Whether it is made of wood and rubble alone."""
+
+    def is_at_hand(item: str, depth: int) -> bool:
+        if item in game.tags["filler"] or item in game.tags["planks"]:
+            return True
+        return depth > 0 and any(
+            all(any(is_at_hand(option, depth - 1) for option in need.items) for need in recipe.ingredients)
+            for recipe in game.recipes.get(item, ())
+        )
+
+    return is_at_hand(tool, 2)

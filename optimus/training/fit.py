@@ -1,0 +1,86 @@
+"""The training loop."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from optimus.controller.network import GRID, Layer, Network, Prediction, encode_frame, encode_rays
+from optimus.core.geometry import pixel_rays
+from optimus.training.muon import Muon
+from optimus.training.overlays import distort
+from optimus.training.samples import Sample
+
+BATCH, POOL = 16, 2000
+MUON_RATE, ADAM_RATE, WARM_UP = 0.012, 0.003, 60
+DISTORTION_ODDS = 0.3
+PRECIOUS_WEIGHT = 2.0
+
+
+class Batch(NamedTuple):
+    frames: Tensor
+    geometry: Tensor
+    pixels: Tensor
+    kinds: Tensor
+    axes: Tensor
+    planes: Tensor
+    distances: Tensor
+
+
+def fit(network: Network, stream: Iterator[Sample], steps: range, rng: np.random.Generator) -> Iterator[float]:
+    """Train in place, on the network's device, and yield each step's loss. `steps` may start late, to resume."""
+    device = next(network.parameters()).device
+    kernels = [layer.conv.weight for layer in network.modules() if isinstance(layer, Layer)]
+    muon = Muon(kernels)
+    adam = torch.optim.AdamW([p for p in network.parameters() if all(p is not k for k in kernels)], weight_decay=0)
+    precious = [name.endswith(("_ore", "_log", "lava")) for name in network.kinds]
+    importance = torch.tensor([PRECIOUS_WEIGHT if is_precious else 1.0 for is_precious in precious], device=device)
+    # Neighbours in the stream show the same place, so batches are drawn from a pool that the stream keeps fresh.
+    pool = list(itertools.islice(stream, min(POOL, BATCH * len(steps))))
+    network.train()
+    for step in steps:
+        picks = rng.choice(len(pool), BATCH, replace=False)
+        batch = collate([pool[pick] for pick in picks], rng)
+        for pick in picks[: BATCH // 2]:
+            pool[pick] = next(stream)
+        network.zero_grad()
+        loss = _loss(network, Batch(*(tensor.to(device) for tensor in batch)), importance)
+        loss.backward()  # type: ignore[no-untyped-call]
+        pace = min((step - steps.start + 1) / WARM_UP, 1, 1.4 * (1 - step / steps.stop))
+        adam.param_groups[0]["lr"] = ADAM_RATE * pace
+        adam.step()
+        muon.step(MUON_RATE * pace)
+        yield loss.item()
+
+
+def collate(samples: Sequence[Sample], rng: np.random.Generator) -> Batch:
+    rows = []
+    for sample in samples:
+        eye, grid = np.array(sample.eye), pixel_rays(*GRID, sample.field_of_view, sample.pitch, sample.yaw)
+        distances = np.where(sample.kinds > 0, sample.distances, 1)
+        offsets = grid.reshape(-1, 3)[sample.pixels] * distances[:, None]
+        hits = eye + offsets
+        axes = np.abs(hits - hits.round()).argmin(1)  # a ray ends on a grid plane
+        planes = np.log(np.abs(offsets[np.arange(len(axes)), axes]).clip(0.05))
+        frame = encode_frame(distort(sample.rgb, rng, DISTORTION_ODDS))
+        rows.append((frame, encode_rays(eye, grid), sample.pixels, sample.kinds, axes, planes, distances))
+    return Batch(*(torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)))
+
+
+def _loss(network: Network, batch: Batch, importance: Tensor) -> Tensor:
+    output = network(batch.frames, batch.geometry)
+    output = output[torch.arange(len(output))[:, None], batch.pixels].flatten(0, 1)
+    prediction, kinds, axes = Prediction.split(output), batch.kinds.flatten(), batch.axes.flatten()
+    error = (prediction.planes.gather(1, axes[:, None])[:, 0] - batch.planes.flatten()).abs()
+    log_spread = prediction.spreads.gather(1, axes[:, None])[:, 0].clamp(-6, 2)
+    # The spread learns from the error but does not scale it, or hard pixels would be given up.
+    calibration = error.detach() * (-log_spread).exp() + log_spread
+    shape = cross_entropy(prediction.axes, axes, reduction="none") + 5 * error + 0.1 * calibration
+    losses = cross_entropy(prediction.kinds, kinds, reduction="none") + shape * (kinds > 0)
+    # A near wall fills many pixels with one block; the rays that end a few blocks away have more to teach.
+    worth = (batch.distances.flatten() / 2).clamp(0.4, 1)
+    return (losses * worth * importance[kinds]).mean()

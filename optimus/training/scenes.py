@@ -1,0 +1,210 @@
+"""Views of the embedded world such as a player meets: in the open, at trees, in caves, in water and in fresh tunnels."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from optimus.controller.network import FRAME, GRID
+from optimus.core.geometry import SIDES, Cell, Point, angles_to, cell_at, centre, heading, pixel_rays, shifted
+from optimus.core.kernel import Array
+from optimus.core.rules import load_game
+from optimus.training.samples import Sample
+from optimus.worlds.overworld.collision import overlaps
+from optimus.worlds.overworld.env import GAME
+from optimus.worlds.overworld.landscape import SEA_LEVEL, Biome
+from optimus.worlds.overworld.palette import AIR, CUBE, CUTOUT, IDS, KIND, LAVA, NAMES, SHAPE, WATER, is_solid
+from optimus.worlds.overworld.rays import trace, trace_all
+from optimus.worlds.overworld.render import Renderer
+from optimus.worlds.overworld.terrain import Terrain
+from optimus.worlds.overworld.textures import make_style
+from optimus.worlds.overworld.voxels import Voxels
+
+ORES = ("coal_ore", "iron_ore", "gold_ore", "redstone_ore", "lapis_ore", "diamond_ore")
+LOGS = ("oak_log", "birch_log", "spruce_log")
+BUILT = ("cobblestone", "crafting_table", "furnace")
+ODDITIES = (
+    "iron_ore",
+    "gravel",
+    "lava",
+    "water",
+    "obsidian",
+    "cobblestone",
+    "bedrock",
+    "andesite",
+    "sandstone",
+    "dirt",
+)
+KINDS = (
+    *("air", "stone", "granite", "diorite", "andesite", "bedrock", "obsidian", "dirt", "grass_block", "sand"),
+    *("sandstone", "gravel", "oak_leaves", "birch_leaves", "spruce_leaves", "cactus", "water", "lava"),
+    *(ORES + LOGS + BUILT),
+)
+VIEW, LABELLED_RANGE, RAYS = 48, 44.0, 1024
+SITE_BIOMES = [Biome.FOREST] * 4 + [Biome.PLAINS] * 2 + [Biome.TAIGA, Biome.RIVER] + list(Biome)
+
+_KIND_OF_BLOCK = np.array([KINDS.index(name) if name in KINDS else 0 for name in NAMES])
+_SOLID = SHAPE >= CUTOUT
+
+
+def label_rays(voxels: Voxels, eye: Point, rays: Array) -> tuple[Array, Array]:
+    """The kind that each ray meets, and how far away. Rays pass through plants, and through water from inside it."""
+    stops = (_KIND_OF_BLOCK > 0) & ((KIND != WATER) | (KIND[voxels[cell_at(eye)]] != WATER))
+    blocks, distances = trace_all(voxels.cells, stops, eye, rays, LABELLED_RANGE)
+    return _KIND_OF_BLOCK[blocks], distances
+
+
+def samples(seed: int, styles: Sequence[int]) -> Iterator[Sample]:
+    """An endless stream, from one new world after another."""
+    rng = np.random.default_rng(seed)
+    while True:
+        site = Site(rng, styles)
+        for scene in (site.open_air, site.trees, site.caves, site.water, site.mines):
+            yield from scene()
+
+
+class Site:
+    """A patch of one world, which the scenes dig into and build on."""
+
+    def __init__(self, rng: np.random.Generator, styles: Sequence[int]) -> None:
+        self.rng, self.game = rng, load_game(GAME)
+        terrain = Terrain(self.game, int(rng.integers(2**62)))
+        self.middle = terrain.spawn([SITE_BIOMES[rng.integers(len(SITE_BIOMES))]])
+        self.voxels = Voxels(terrain, VIEW)
+        self.voxels.follow(centre(self.middle))
+        fov = self.game.body.field_of_view
+        self.renderers = [Renderer(make_style(int(style)), FRAME, fov, VIEW) for style in rng.choice(styles, 3)]
+
+    def open_air(self) -> Iterator[Sample]:
+        for feet in self._spots(50, lowest=SEA_LEVEL):
+            if self.rng.random() < 0.25:
+                self._build_beside(feet)
+            yield self._photograph(feet, self.rng.normal(14, 20))
+
+    def trees(self) -> Iterator[Sample]:
+        trunks = np.isin(self._patch(), [IDS[log] for log in LOGS])
+        for base in self._pick(trunks & ~np.roll(trunks, 1, -1), 5):
+            for height in range(6):
+                dx, dz = (0, 0) if height >= 3 else self.rng.integers(-2, 3, 2).tolist()
+                for feet in (shifted(base, dx, dy, dz) for dy in (0, -1, 1)):
+                    if self._fits(feet):
+                        yield self._photograph(feet, target=shifted(base, dy=max(height, 1)))
+                        break
+                self.voxels[shifted(base, dy=(1, 0, 2, 3, 4, 5)[height])] = AIR
+
+    def caves(self) -> Iterator[Sample]:
+        for feet in self._spots(16, highest=SEA_LEVEL - 3) + self._spots(8, highest=13):
+            for _ in range(3):
+                self._plant_vein(feet, spread=6)
+            yield self._photograph(feet, self.rng.normal(15, 28))
+
+    def water(self) -> Iterator[Sample]:
+        wet = self._patch() == WATER
+        for feet in self._pick(wet & ~np.roll(wet, -1, -1), 5) + self._pick(wet, 3):
+            yield self._photograph(feet, self.rng.normal(5, 30), afloat=True)
+
+    def mines(self) -> Iterator[Sample]:
+        depths = self.rng.integers(5, [14, 14, 30, 55, 55]).tolist()
+        starts = [(self.middle[0] + 9 * index - 18, y, self.middle[2]) for index, y in enumerate(depths)]
+        for start in self._spots(2, lowest=SEA_LEVEL) + starts:
+            yield from itertools.islice(self._mine(start), 18)
+
+    def _mine(self, feet: Cell) -> Iterator[Sample]:
+        """Tunnels, stairs, shafts and peepholes, photographed between blows."""
+        rng = self.rng
+        self.voxels[feet] = self.voxels[shifted(feet, dy=1)] = AIR
+        (dx, dz), slope = SIDES[rng.integers(4)], -(feet[1] >= SEA_LEVEL)
+        for _ in range(40):
+            if rng.random() < 0.2:
+                (dx, dz), slope = SIDES[rng.integers(4)], int(rng.choice([0, 0, 0, 0, -1, -1, -2, 1]))
+            elif slope < 0 and rng.random() < 0.6:
+                dx, dz = -dx, -dz
+            rise = slope if feet[1] > 7 else 0
+            ahead = shifted(feet, dx, rise, dz)
+            cells = [shifted(ahead, dy=dy) for dy in range(1 - min(rise, 0), -1, -1)]
+            cells = [shifted(feet, dy=2)] * (rise > 0) + cells
+            if rng.random() < 0.2:
+                side = int(rng.choice([-1, 1]))
+                cells = [shifted(feet, dz * side * depth, 1, dx * side * depth) for depth in (1, 2, 3, 4)] + cells
+            if rng.random() < 0.35:
+                self._plant_vein(ahead, spread=2)
+            if rng.random() < 0.06:
+                self._build_beside(feet)
+            for cell in cells:
+                self.voxels[cell] = AIR
+                if rng.random() < 0.3 and self._is_clear(feet):
+                    aimed = rng.random() < 0.75
+                    yield self._photograph(feet, rng.normal(15, 35), target=cell if aimed else None)
+            feet = ahead
+
+    def _plant_vein(self, near: Cell, spread: int) -> None:
+        """Far more ore and liquid than nature has, so that the rare kinds are learned."""
+        block = IDS[self.rng.choice([*ORES, *ORES, *ODDITIES])]
+        corner = np.add(near, self.rng.integers(-spread, spread + 1, 3))
+        for offset in self.rng.integers(0, 2, (self.rng.integers(1, 8), 3)):
+            x, y, z = (corner + offset).tolist()
+            if y > 0 and SHAPE[self.voxels[x, y, z]] == CUBE:
+                self.voxels[x, y, z] = block
+
+    def _build_beside(self, feet: Cell) -> None:
+        dx, dz = SIDES[self.rng.integers(4)]
+        self.voxels[shifted(feet, dx, int(self.rng.random() < 0.3), dz)] = IDS[self.rng.choice(BUILT)]
+
+    def _photograph(self, feet: Cell, pitch: float = 0, target: Cell | None = None, afloat: bool = False) -> Sample:
+        rng, body = self.rng, self.game.body
+        x, y, z = self._stance(feet, lift=rng.uniform(0, 1.2) if afloat or rng.random() < 0.12 else 0.0)
+        eye, yaw = (x, y + body.eye_height, z), rng.uniform(-180, 180)
+        if target:
+            pitch, yaw = rng.normal(angles_to(eye, centre(target)), 6)
+        pitch = float(np.clip(pitch, -90, 90))
+
+        distance, aimed, _ = trace(self.voxels.cells, _SOLID, eye, heading(pitch, yaw), body.reach)
+        dug = aimed if distance <= body.reach and rng.random() < 0.2 else None
+        renderer = self.renderers[rng.integers(len(self.renderers))]
+        rgb = renderer.draw(self.voxels, eye, pitch, yaw, self._litter(target or feet), dug, rng.random())
+        pixels = rng.choice(GRID[0] * GRID[1], RAYS, replace=False)
+        rays = pixel_rays(*GRID, body.field_of_view, pitch, yaw).reshape(-1, 3)[pixels]
+        return Sample(rgb, eye, pitch, yaw, body.field_of_view, pixels, *label_rays(self.voxels, eye, rays))
+
+    def _stance(self, feet: Cell, lift: float) -> Point:
+        half, height = self.game.body.width / 2, self.game.body.height
+        for margin, rise in ((0.0, lift), (half, lift), (half, 0.0)):
+            dx, dz = self.rng.normal(0.5, 0.25, 2).clip(margin, 1 - margin).tolist()
+            x, y, z = feet[0] + dx, feet[1] + rise, feet[2] + dz
+            if not overlaps(self.voxels.cells, SHAPE, (x - half, y, z - half), (x + half, y + height, z + half)):
+                break
+        return x, y, z
+
+    def _litter(self, cell: Cell) -> Array:
+        """Dropped items, which the labels ignore."""
+        count = self.rng.choice([0, 0, 1, 1, 2])
+        looks = [
+            IDS[name] for name in self.rng.choice(["cobblestone"] * 6 + ["dirt", *KINDS[1:3], *LOGS, *ORES[:3]], count)
+        ]
+        return np.column_stack([np.add(cell, self.rng.uniform([0, -1, 0], [1, 1, 1], (count, 3))), looks])
+
+    def _patch(self) -> Array:
+        x, _, z = self.middle
+        side = len(self.voxels.tops)
+        patch: Array = self.voxels.cells[np.ix_(np.arange(x - 20, x + 20) % side, np.arange(z - 20, z + 20) % side)]
+        return patch[..., :140]
+
+    def _pick(self, mask: Array, count: int) -> list[Cell]:
+        found = np.argwhere(mask)
+        chosen = found[self.rng.permutation(len(found))[:count]].tolist()
+        return [(self.middle[0] - 20 + i, y, self.middle[2] - 20 + k) for i, k, y in chosen]
+
+    def _spots(self, count: int, lowest: int = 1, highest: int = 135) -> list[Cell]:
+        """Places to stand."""
+        shapes = SHAPE[self._patch()]
+        standing = (shapes < CUTOUT) & (np.roll(shapes, -1, -1) < CUTOUT) & (np.roll(shapes, 1, -1) == CUBE)
+        standing[..., :lowest] = standing[..., highest + 1 :] = False
+        return [feet for feet in self._pick(standing, count) if self._is_clear(feet)]
+
+    def _is_clear(self, feet: Cell) -> bool:
+        return not any(
+            is_solid(block) or block == LAVA for block in (self.voxels[feet], self.voxels[shifted(feet, dy=1)])
+        )
+
+    def _fits(self, feet: Cell) -> bool:
+        return self._is_clear(feet) and is_solid(self.voxels[shifted(feet, dy=-1)])

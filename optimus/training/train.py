@@ -1,0 +1,57 @@
+"""Trains perception in the embedded world, and scores it on worlds and styles that it has not seen."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from optimus.controller.network import Network, load_network, save_network
+from optimus.controller.perception import LearnedPerception
+from optimus.core.errors import InputError
+from optimus.training.fit import fit
+from optimus.training.scenes import KINDS, samples
+from optimus.training.score import score
+
+# Style 0, the world's default, is in neither range: the agent plays in a look that it never trained on.
+TRAINING_STYLES, HELD_OUT_STYLES = range(1, 1000), range(1000, 2000)
+HELD_OUT_SEED = 2**40
+SAVE_EVERY = 250
+
+Report = dict[str, dict[str, dict[str, float]]]
+
+
+def train(
+    path: Path, steps: int, device: str = "auto", on_step: Callable[[int, float], None] = lambda step, loss: None
+) -> None:
+    """Train until the weights at `path` have had `steps` steps. A run that was stopped goes on from its last save."""
+    torch.manual_seed(0)
+    network, notes = load_network(path) if path.exists() else (Network(KINDS), {})
+    if network.kinds != KINDS:
+        raise InputError(f"{path} holds weights for another game's blocks")
+    done = int(notes.get("steps", 0))
+    network.to(_device(device))
+    save_network(network, path, {"steps": str(done)})  # so that a path that cannot be written fails now
+    losses = fit(network, samples(done, TRAINING_STYLES), range(done, steps), np.random.default_rng(done))
+    for step, loss in enumerate(losses, done + 1):
+        if step % SAVE_EVERY == 0 or step == steps:
+            save_network(network, path, {"steps": str(step)})
+        on_step(step, loss)
+
+
+def assess(path: Path, frames: int) -> Report:
+    perception = LearnedPerception.load(path)
+    held_out = list(itertools.islice(samples(HELD_OUT_SEED, HELD_OUT_STYLES), frames))
+    return {
+        "default_style": score(perception, itertools.islice(samples(HELD_OUT_SEED, [0]), frames), distortion=0),
+        "held_out_styles": score(perception, held_out, distortion=0),
+        "held_out_styles_with_overlays": score(perception, held_out, distortion=1),
+    }
+
+
+def _device(name: str) -> torch.device:
+    has_gpu = torch.cuda.is_available()
+    if name not in ("auto", "cpu", "cuda") or (name == "cuda" and not has_gpu):
+        raise InputError(f"device {name!r} is not available: choose from auto, cpu{', cuda' * has_gpu}")
+    return torch.device("cuda" if name != "cpu" and has_gpu else "cpu")
