@@ -89,7 +89,7 @@ class Replay:
     def _tunnel(self, rock: int, step: Step, blocks: int) -> None:
         """Dig with the tools that the step names for it, or failing that with any held, its own tool last."""
         pickaxes = self._game.blocks[self._game.tags["rock"][0]].tools
-        offered = Counter(step.wear) - Counter({step.tool: blocks}) if step.wear else self.uses_left.copy()
+        offered = Counter(step.wear) - Counter({step.tool or "": blocks}) if step.wear else self.uses_left.copy()
         left = rock
         for tool in sorted(pickaxes & offered.keys(), key=lambda tool: (tool == step.tool, tool)):
             if uses := min(left, offered[tool]):
@@ -124,7 +124,8 @@ class Replay:
         raise IllegalStepError(f"its inputs and count fit no recipe: {'; or '.join(map(_describe, recipes))}")
 
     def _source(self, step: Step, kinds: Mapping[str, object]) -> Source:
-        _require(step.source is not None, f"it does not say what to {step.action}")
+        if step.source is None:
+            raise IllegalStepError(f"it does not say what to {step.action}")
         if step.source not in kinds or step.source not in self._game.sources:
             raise IllegalStepError(f"there is no {step.source} to {step.action} in nature")
         return self._game.sources[step.source]

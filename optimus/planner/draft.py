@@ -122,10 +122,10 @@ class Draft:
                 return quote.way
         raise ShortageError(next(filter(self._stock.is_known, items), items[0]))
 
-    def _preference(self, price: Price) -> tuple[tuple[float, float], int, bool]:
+    def _preference(self, price: Price) -> tuple[tuple[float, float], int, int]:
         """Between species that cost the same, one that is being gathered anyway, or else one that is held."""
         trips = sum(way not in self._ways for way in price.route if way.source)
-        return price.ticks, trips, not self._stock.is_known(price.way.item)
+        return price.ticks, trips, sum(not self._stock.is_known(way.item) for way in price.route)
 
     def _conversion(self, items: Items, short: int, products: Items) -> tuple[Way, int] | None:
         """A recipe that covers some of the shortfall from held items alone, as logs do for planks."""

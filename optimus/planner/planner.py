@@ -10,9 +10,9 @@ from optimus.memory.ways import Way
 from optimus.planner.counts import checked_count
 from optimus.planner.draft import ShortageError
 from optimus.planner.prices import GIVEN, Prices, given
+from optimus.planner.search import search
 from optimus.planner.steps import steps_of
 from optimus.planner.stock import Inventory
-from optimus.planner.search import search
 
 
 class NoRouteError(Exception):
@@ -43,7 +43,7 @@ class Planner:
         self._prices_given = lru_cache(maxsize=32)(lambda items: self._prices.extended(map(given, items)))
 
     def plan(self, goal: Goal, have: Mapping[str, int], uses_left: Mapping[str, int] | None = None) -> list[Step]:
-        """The cheapest steps found to `goal`. `uses_left` is the total for each kind of tool; by default all are new."""
+        """The cheapest steps found to `goal`. `uses_left` is the total for each kind of tool (default: new)."""
         self._validate(goal, have)
         if goal.is_met(have):
             return []

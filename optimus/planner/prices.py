@@ -42,6 +42,7 @@ class Prices:
         self.graph = graph
         self.ways = dict.fromkeys(ways)
         self._settled = dict(settled or {})
+        self._rank = {item: rank for rank, item in enumerate(self._settled)}
         self._settle()
         self.quotes = cache(self._quotes)
         self.conversions = cache(self._conversions)
@@ -59,7 +60,9 @@ class Prices:
         return Prices(self.graph, [*self.ways, *ways], self._settled)
 
     def cheapest(self, items: Iterable[str]) -> Price | None:
-        return min((self[item] for item in items if item in self), key=lambda price: price.first, default=None)
+        """The price of whichever was settled first. An extension thus never displaces what could be had before it."""
+        item = min(filter(self._rank.__contains__, items), key=self._rank.__getitem__, default=None)
+        return None if item is None else self[item]
 
     def takes_no_tunnel(self, item: str) -> bool:
         return item in self and not any(way.rock for way in self[item].route)
@@ -139,6 +142,7 @@ class Prices:
             *_, price = heapq.heappop(queue)
             if price.way.item not in self:
                 self._settled[price.way.item] = price
+                self._rank[price.way.item] = len(self._rank)
                 offer(self.graph.uses(price.way.item))
 
     def _price(self, way: Way) -> Price | None:

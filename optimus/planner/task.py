@@ -38,6 +38,8 @@ def parse_task(text: str, game: Game) -> Goal:
 def parse_item(text: str, game: Game) -> str:
     """One particular item, as in "iron pickaxe" or "minecraft:oak_log"."""
     words = _words(text)
+    if (exact := "_".join(words)) in game.items:
+        return exact
     items = _items_called(words, game)
     if not items:
         raise _unknown(words, game)
@@ -55,7 +57,7 @@ def _words(text: str) -> list[str]:
 
 def _items_called(words: list[str], game: Game) -> tuple[str, ...]:
     if (exact := "_".join(words)) in game.items:
-        return (exact,)
+        return game.words.get(exact, (exact,))
     vocabulary = _vocabulary(game)
     return next((vocabulary[key] for key in map(_key, _readings(words)) if key in vocabulary), ())
 
@@ -82,7 +84,7 @@ def _key(words: list[str]) -> str:
 
 @cache
 def _vocabulary(game: Game) -> dict[str, tuple[str, ...]]:
-    phrases = {**game.words, **{item: (item,) for item in game.items}}
+    phrases = {**{item: (item,) for item in game.items}, **game.words}
     return {_key(_words(phrase)): items for phrase, items in phrases.items()}
 
 

@@ -9,6 +9,7 @@ from optimus.planner.prices import Price, Prices
 from optimus.planner.stock import Inventory
 
 MIN_UPGRADE_GAIN = 400  # ticks; less cannot pay for the detour
+OPTIMISM = 2  # a price assumes the slowest tool, and the plan may have one twice as fast
 
 
 def variations(draft: Draft, prices: Prices, held: Collection[str]) -> Iterator[Choices]:
@@ -43,7 +44,7 @@ def best_upgrade(draft: Draft, prices: Prices, start: Inventory) -> tuple[str, i
             count = math.ceil((job.runs - start.uses.get(tool, 0)) / prices.graph.items[tool].durability)
             gain = job.runs * (job.way.ticks[job.tool] - job.way.ticks[tool]) - count * price.each
             if job.tool and job.tool in made and _has_head_start(price, prices[job.tool], start.counts):
-                gain += prices[job.tool].first  # the usual tool need not be made at all
+                gain += MIN_UPGRADE_GAIN + prices[job.tool].first  # no detour: it is made in place of the usual tool
             if count > 0 and gain > MIN_UPGRADE_GAIN:
                 profits[tool, count] = gain - _detour(price, {*made, *start.counts})
     return max((upgrade for upgrade in profits if profits[upgrade] > 0), key=profits.__getitem__, default=None)
@@ -55,7 +56,7 @@ def _other_ways(draft: Draft, prices: Prices, held: Collection[str]) -> Iterator
         if current is None:
             continue
         amount, seen = fetched.total(), {current.ticks}
-        at_stake = current.first + amount * current.each
+        at_stake = OPTIMISM * (current.first + (amount - 1) * current.each)
         at_hand = {*held, *(job.way.item for job in draft.jobs)} - set(items)
         for rival in (quote for quote in prices.quotes(items) if quote.way not in fetched):
             may_win = rival.ticks not in seen and _detour(rival, at_hand) + (amount - 1) * rival.each < at_stake

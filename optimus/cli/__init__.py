@@ -1,0 +1,26 @@
+"""The `optimus` command: thin verbs over the Python API. Each imports what it needs when it runs."""
+
+import sys
+
+import typer
+
+from optimus.cli import graph, plan
+from optimus.cli.shared import BAD_INPUT, complain
+from optimus.core.errors import InputError
+
+app = typer.Typer(
+    help="A Minecraft agent that plans from a recipe graph and plays from pixels.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(plan.plan)
+app.add_typer(graph.app, name="graph")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="optimus")
+    except InputError as error:
+        complain(error)
+        sys.exit(BAD_INPUT)

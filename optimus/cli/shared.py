@@ -1,0 +1,68 @@
+"""Options and output that the verbs have in common."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from optimus.core.errors import InputError
+from optimus.core.game import Game
+
+NOT_ACHIEVED = 1
+BAD_INPUT = 2
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+GameName = Annotated[str, typer.Option("--game", metavar="VERSION", help="1.16.5 or 1.11.2.")]
+Have = Annotated[list[str] | None, typer.Option(metavar="ITEM=N", help="Something already held. Repeat for more.")]
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that prints text as it is, so that brackets in user input are never read as markup."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def complain(error: Exception) -> None:
+    console(stderr=True).print(str(error), style="red", soft_wrap=True)
+
+
+def print_json(report: Mapping[str, Any]) -> None:
+    print(json.dumps(report))
+
+
+def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    console().print(title, style="bold", soft_wrap=True)
+    if table.row_count:
+        console().print(table)
+
+
+def parse_inventory(entries: Iterable[str] | None, game: Game) -> Counter[str]:
+    from optimus.planner.task import parse_item
+
+    inventory: Counter[str] = Counter()
+    for entry in entries or ():
+        if not (match := re.fullmatch(r"([^=]+)(?:=\s*(\d{1,9}))?", entry, re.ASCII)):
+            raise InputError(f"--have takes ITEM=N with a whole number under a billion, as in stick=4, not {entry!r}.")
+        inventory[parse_item(match[1], game)] += int(match[2] or 1)
+    return inventory
+
+
+def write_file(path: Path, text: str, *, force: bool) -> None:
+    try:
+        with path.open("w" if force else "x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise InputError(f"{path} exists. Pass --force to replace it.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
