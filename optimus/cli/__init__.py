@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from optimus.cli import graph, plan
+from optimus.cli import graph, plan, run
 from optimus.cli.shared import BAD_INPUT, complain
 from optimus.core.errors import InputError
 
@@ -14,6 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(run.run)
 app.command()(plan.plan)
 app.add_typer(graph.app, name="graph")
 

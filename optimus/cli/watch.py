@@ -1,0 +1,100 @@
+"""Shows a run on the terminal as it goes: a live panel, or plain lines when the output is a pipe or a file."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from numba.core import event as numba_events
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.panel import Panel
+from rich.progress_bar import ProgressBar
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from optimus.core.events import Event, FellBack, Listener, Planned, StepEnded, StepStarted
+from optimus.recording.progress import Progress, clock, spoken, tally
+
+WIDTH = 80
+FRAME_LINES = 8  # of the panel, other than its steps
+COMPILING = "Compiling for this machine. This happens once, and takes about 40 s."
+
+
+@contextmanager
+def watching(console: Console) -> Iterator[Listener]:
+    watch = Watch(console)
+    with ExitStack() as stack:
+        stack.enter_context(numba_events.install_listener("numba:compile", _CompileNotice(console)))
+        if console.is_interactive:
+            stack.enter_context(Live(watch, console=console, refresh_per_second=6, redirect_stdout=False))
+        yield watch
+
+
+class Watch:
+    def __init__(self, console: Console) -> None:
+        self._console, self._progress = console, Progress()
+        self._spinner, self._starting = Spinner("dots", style="yellow"), Spinner("dots", "Starting the world")
+
+    def __call__(self, event: Event) -> None:
+        self._progress(event)
+        if not self._console.is_interactive and (line := _line(event)):
+            self._console.print(Text(f"{clock(self._progress.tick):>5}  {line}"), soft_wrap=True)
+
+    def __rich__(self) -> RenderableType:
+        progress = self._progress
+        if not progress.task:
+            return self._starting
+        time = Table.grid(padding=(0, 1))
+        time.add_row(
+            ProgressBar(progress.max_ticks, progress.tick, width=24, complete_style="cyan"),
+            Text(f"{clock(progress.tick)} of {clock(progress.max_ticks)} game time", "dim"),
+        )
+        body = Group(self._steps(), Text(), Text(tally(progress.inventory), "cyan"), time)
+        return Panel(body, title=Text(progress.task, "bold"), title_align="left", border_style="dim", width=WIDTH)
+
+    def _steps(self) -> Table:
+        """As many steps as the terminal has room for, about the one under way."""
+        progress = self._progress
+        rows: list[tuple[RenderableType, Text, Text]] = [
+            (Text("✓", "green"), Text(spoken(step)), Text(clock(tick), "dim")) for tick, step in progress.done
+        ]
+        room, current = max(self._console.height - FRAME_LINES, 3), len(rows)
+        for index, step in enumerate(progress.ahead):
+            if index:
+                rows.append((Text("·", "dim"), Text(spoken(step), "dim"), Text()))
+            else:
+                mark = Text("✗", "red") if progress.episode else self._spinner
+                rows.append((mark, Text(spoken(step), "bold"), Text(progress.setback or "", "yellow")))
+        first = max(min(current - room // 2, len(rows) - room), 0)
+        table = Table.grid(padding=(0, 2))
+        for row in rows[first : first + room]:
+            table.add_row(*row)
+        return table
+
+
+def _line(event: Event) -> str | None:
+    match event:
+        case Planned():
+            return "plan: " + ", ".join(map(spoken, event.steps))
+        case StepStarted():
+            return spoken(event.step)
+        case StepEnded(failure=str(failure)):
+            return f"  gave up: {failure}"
+        case FellBack():
+            return f"  fell back: {event.reason}"
+    return None
+
+
+class _CompileNotice(numba_events.Listener):
+    """numba raises this event only when its cache has nothing to offer."""
+
+    def __init__(self, console: Console) -> None:
+        self._console, self._said = console, False
+
+    def on_start(self, event: object) -> None:
+        if not self._said:
+            self._said = True
+            self._console.print(Text(COMPILING, "yellow"), soft_wrap=True)
+
+    def on_end(self, event: object) -> None:
+        pass

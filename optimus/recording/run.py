@@ -1,0 +1,32 @@
+"""One episode, played and recorded."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from optimus.agent import Agent
+from optimus.core.events import Episode, Listener
+from optimus.recording import video
+from optimus.recording.config import RunConfig
+from optimus.recording.directory import RunDirectory
+
+
+def record_run(config: RunConfig, directory: RunDirectory, listeners: Sequence[Listener] = ()) -> Episode:
+    """Bad input raises `InputError` before anything is written. Ctrl-C leaves every file whole, and is raised again."""
+    config.check_task()
+    directory.check_unused()
+    agent = Agent()
+    with ExitStack() as stack:
+        env = stack.enter_context(config.make_env(video.SIZE))
+        env.reset(seed=config.seed, options=config.options)  # only the world can tell whether it takes these
+        recorders = [stack.enter_context(directory.log(config))]
+        if config.video:
+            film = stack.enter_context(video.filming(env, directory.video))
+            env, recorders = film.env, [*recorders, film]
+        return agent.run(
+            config.task,
+            env,
+            config.seed,
+            max_ticks=config.max_ticks,
+            options=config.options,
+            listeners=[*recorders, *listeners],
+        )

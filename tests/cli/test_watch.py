@@ -1,0 +1,41 @@
+import io
+
+import numba
+from rich.console import Console
+
+from optimus.cli.watch import COMPILING, Watch, watching
+from optimus.core.events import FellBack, Planned, Started, StepEnded, StepStarted
+from optimus.core.goal import Goal, Step
+
+STEPS = tuple(Step("mine", "oak_log", count) for count in range(1, 31))
+OPENING = Started(0, "mine [/logs]", Goal("oak_log"), 1200), Planned(0, STEPS)
+
+
+def test_a_pipe_gets_plain_lines():
+    console = Console(file=io.StringIO(), force_terminal=False)
+    with watching(console) as watch:
+        for event in StepStarted(0, STEPS[0], (0, 0, 0)), FellBack(40, "[/stuck]"), StepEnded(1220, STEPS[0], "no", {}):
+            watch(event)
+    lines = [" 0:00  mine 1 oak log", " 0:02    fell back: [/stuck]", " 1:01    gave up: no"]
+    assert console.file.getvalue().splitlines() == lines
+
+
+def test_the_panel_fits_the_terminal_and_keeps_the_current_step_in_view():
+    console = Console(file=io.StringIO(), force_interactive=True, width=60, height=20)
+    watch = Watch(console)
+    for event in *OPENING, *(StepEnded(200, step, None, {"oak_log": 7}) for step in STEPS[:20]):
+        watch(event)
+    console.print(watch)
+    panel = console.file.getvalue()
+    assert len(panel.splitlines()) <= 20
+    for text in "mine [/logs]", "✓  mine 20 oak log", "mine 21 oak log", "7 oak log", "0:10 of 1:00":
+        assert text in panel
+
+
+def test_compiling_is_announced_once_and_only_when_it_happens():
+    console = Console(file=io.StringIO(), force_terminal=False)
+    with watching(console):
+        assert not console.file.getvalue()
+        for _ in range(2):
+            numba.njit(lambda: 1)()
+    assert console.file.getvalue() == COMPILING + "\n"
