@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from optimus.core.events import Event, FellBack, Listener, Planned, StepEnded, StepStarted
-from optimus.recording.progress import Progress, clock, spoken, tally
+from optimus.recording.progress import Progress, clock, tally, wording
 
 WIDTH = 80
 FRAME_LINES = 8  # of the panel, other than its steps
@@ -56,15 +56,15 @@ class Watch:
         """As many steps as the terminal has room for, about the one under way."""
         progress = self._progress
         rows: list[tuple[RenderableType, Text, Text]] = [
-            (Text("✓", "green"), Text(spoken(step)), Text(clock(tick), "dim")) for tick, step in progress.done
+            (Text("✓", "green"), Text(wording(step)), Text(clock(tick), "dim")) for tick, step in progress.done
         ]
         room, current = max(self._console.height - FRAME_LINES, 3), len(rows)
         for index, step in enumerate(progress.ahead):
             if index:
-                rows.append((Text("·", "dim"), Text(spoken(step), "dim"), Text()))
+                rows.append((Text("·", "dim"), Text(wording(step), "dim"), Text()))
             else:
                 mark = Text("✗", "red") if progress.episode else self._spinner
-                rows.append((mark, Text(spoken(step), "bold"), Text(progress.setback or "", "yellow")))
+                rows.append((mark, Text(wording(step), "bold"), Text(progress.setback or "", "yellow")))
         first = max(min(current - room // 2, len(rows) - room), 0)
         table = Table.grid(padding=(0, 2))
         for row in rows[first : first + room]:
@@ -75,9 +75,9 @@ class Watch:
 def _line(event: Event) -> str | None:
     match event:
         case Planned():
-            return "plan: " + ", ".join(map(spoken, event.steps))
+            return "plan: " + ", ".join(map(wording, event.steps))
         case StepStarted():
-            return spoken(event.step)
+            return wording(event.step)
         case StepEnded(failure=str(failure)):
             return f"  gave up: {failure}"
         case FellBack():

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from optimus.core.contract import Observation, items_in
-from optimus.recording.progress import Progress, clock, outcome, spoken
+from optimus.recording.progress import Progress, clock, outcome, spoken, wording
 
 Colour = tuple[int, int, int]
 Span = tuple[str, Colour]
@@ -57,7 +57,7 @@ def _headline(progress: Progress) -> list[Span]:
     if not progress.ahead:
         return [("Planning", GREY)]
     done = len(progress.done)
-    return [(f"{done + 1}/{done + len(progress.ahead)}  ", GOLD), (spoken(progress.ahead[0]).capitalize(), WHITE)]
+    return [(f"{done + 1}/{done + len(progress.ahead)}  ", GOLD), (wording(progress.ahead[0]).capitalize(), WHITE)]
 
 
 def _shortened(text: str, most: int = 60) -> str:

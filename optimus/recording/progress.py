@@ -53,9 +53,14 @@ def clock(ticks: int) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def spoken(name: object) -> str:
-    """An item or a step, without the underscores of the game's ids."""
-    return str(name).replace("_", " ")
+def spoken(item: str) -> str:
+    return item.replace("_", " ")
+
+
+def wording(step: Step) -> str:
+    """Where any species will do, only the kind is named: "mine 6 log"."""
+    kind, *other_kinds = {item.rpartition("_")[2] for item in (step.item, *step.alternatives)}
+    return f"{step.action} {step.count} {kind if step.alternatives and not other_kinds else spoken(step.item)}"
 
 
 def tally(inventory: Mapping[str, int]) -> str:

@@ -2,7 +2,7 @@ import pytest
 
 from optimus.core.events import Episode, Planned, StepEnded, StepStarted
 from optimus.core.goal import Step
-from optimus.recording.progress import Progress, outcome
+from optimus.recording.progress import Progress, outcome, wording
 
 LOG, PLANKS, BIRCH = Step("mine", "oak_log", 1), Step("craft", "oak_planks", 4), Step("mine", "birch_log", 1)
 
@@ -15,6 +15,13 @@ def test_a_failed_step_stays_ahead_until_a_new_plan_replaces_it():
     for event in Planned(50, (BIRCH, PLANKS)), StepEnded(90, BIRCH, None, {"birch_log": 1}):
         progress(event)
     assert (progress.done, progress.ahead, progress.setback) == ([(90, BIRCH)], (PLANKS,), None)
+
+
+@pytest.mark.parametrize(
+    ("alternatives", "words"), [((), "mine 6 oak log"), (("birch_log",), "mine 6 log"), (("bamboo",), "mine 6 oak log")]
+)
+def test_a_step_that_takes_any_species_names_none(alternatives, words):
+    assert wording(Step("mine", "oak_log", 6, alternatives=alternatives)) == words
 
 
 @pytest.mark.parametrize(
