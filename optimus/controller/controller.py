@@ -36,10 +36,10 @@ class PixelController:
         self.senses = senses = Senses(avatar, perception)
         toolkit = Toolkit(avatar, perception.kinds)
         self._hands = Hands(senses, toolkit)
-        self._legs = Legs(senses, self._hands, toolkit)
+        self._legs = Legs(senses, self._hands)
         self._stations = Stations(senses, self._hands, self._legs)
         self._supplies = Supplies(senses, self._stations, toolkit)
-        self._miner = Miner(senses, self._hands, self._legs, toolkit, self._supplies)
+        self._miner = Miner(senses, self._hands, self._legs, self._supplies)
 
     def carry_out(self, step: Step, later: Sequence[Step]) -> None:
         if self._avatar.tick == 0:

@@ -18,7 +18,6 @@ class Explorer:
     def __init__(self, senses: Senses, legs: Legs) -> None:
         self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
         self._bearing = senses.avatar.yaw
-        self._liquids = senses.map.mask(senses.avatar.game.tags["liquids"])
 
     def explore(self, signs: Collection[str], until: Callable[[], object]) -> None:
         """One leg: up to daylight, or towards where `signs` were seen, or on into new country."""
@@ -46,7 +45,7 @@ class Explorer:
         """Straight on covers the most new ground, unless that is sea or has been seen."""
         landmarks, feet = self._senses.landmarks, self._senses.feet
         stops = [self._ahead(self._bearing + turn, distance) for distance in (LEG // 2, LEG, 2 * LEG)]
-        wet = sum(bool(landmarks.sightings(self._liquids, stop, radius=0)) for stop in stops if stop != feet)
+        wet = sum(bool(landmarks.sightings(self._map.liquids, stop, radius=0)) for stop in stops if stop != feet)
         return -abs(turn) / 60 - 1.2 * wet - 2 * sum(map(landmarks.is_visited, stops))
 
     def _ahead(self, bearing: float, distance: int) -> Cell:

@@ -41,7 +41,7 @@ def at(x: int, y: int, z: int) -> np.uint64:
 
 
 @hot_kernel
-def fuse(layers: Layers, ballot: Ballot, percept: Percept, eye: Point, clears: bool) -> None:
+def fuse(layers: Layers, ballot: Ballot, percept: Percept, eye: Point, liquids: Array, clears: bool) -> None:
     """`clears` is false under water, where a ray's path says nothing of air."""
     origin = math.floor(eye[0]), math.floor(eye[1]), math.floor(eye[2])
     middle = BALLOT_SIDE // 2
@@ -56,7 +56,8 @@ def fuse(layers: Layers, ballot: Ballot, percept: Percept, eye: Point, clears: b
             slot % BALLOT_SIDE - middle,
         )
         trust = SURE * min(CLOSE / math.sqrt(dx * dx + dy * dy + dz * dz + 1), 1.0)
-        _update(layers, at(origin[0] + dx, origin[1] + dy, origin[2] + dz), ballot.votes[slot], trust)
+        is_liquid = liquids[int(ballot.votes[slot, LEADER])]
+        _update(layers, at(origin[0] + dx, origin[1] + dy, origin[2] + dz), ballot.votes[slot], trust, is_liquid)
         ballot.votes[slot] = 0
 
 
@@ -102,11 +103,13 @@ def _crossings(origin: float, slope: float) -> tuple[int, float, float]:
 
 
 @hot_kernel
-def _update(layers: Layers, cell: np.uint64, votes: Array, trust: float) -> None:
+def _update(layers: Layers, cell: np.uint64, votes: Array, trust: float, is_liquid: bool) -> None:
     evidence = float(layers.evidence[cell])
     if abs(evidence) <= 2 * trust:
         step = 0.75 * trust * (votes[HITS] - votes[MISSES]) / (votes[HITS] + votes[MISSES] + 1)
-        moved = evidence + (step / 8 if abs(evidence) > SURE else step)
+        # A liquid can come at any time, and is hard to mistake.
+        is_stubborn = abs(evidence) > SURE and not (step > 0 and is_liquid)
+        moved = evidence + (step / 8 if is_stubborn else step * (1 + is_liquid))
         layers.evidence[cell] = evidence = round(min(max(moved, min(evidence, -trust)), max(evidence, trust)))
 
     held = float(layers.kind_evidence[cell])

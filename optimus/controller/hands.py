@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 
-from optimus.controller.fusion import SEEN, SURE
+from optimus.controller.fusion import FELT, SEEN, SURE
 from optimus.controller.senses import Senses
 from optimus.controller.toolkit import Toolkit
 from optimus.controller.voxel_map import HARMFUL, LIQUID, LOOSE, SOLID
@@ -13,11 +13,12 @@ from optimus.core.geometry import FACES, Cell, Point, centre, shifted
 SPOTS = ((0, 0), (0.3, 0), (-0.3, 0), (0, 0.3), (0, -0.3), (0.42, 0), (-0.42, 0), (0, 0.42), (0, -0.42))  # on a face
 FLOWING_IN = FACES[:5]  # liquids come from the sides and from above
 CAVE_IN_TICKS = 10
+SLOW = 8  # ticks past the expected time, after which a tool that has not worn is cause for a look
 
 
 class Hands:
     def __init__(self, senses: Senses, toolkit: Toolkit) -> None:
-        self._senses, self._avatar, self._map, self._toolkit = senses, senses.avatar, senses.map, toolkit
+        self._senses, self._avatar, self._map, self.toolkit = senses, senses.avatar, senses.map, toolkit
         self._game = senses.avatar.game
         self._ready_at = 0  # the tick at which the pause after the last block ends
         self.on_dug: Callable[[Cell, str], None] = lambda cell, block: None
@@ -60,7 +61,12 @@ class Hands:
                 continue
             for point in _points_on(support, inward, eye):
                 if math.dist(eye, point) < self._game.body.reach and not self._map.obstacle(eye, point, support):
-                    self._senses.act({"camera": self._senses.turn_to(point), "place": item})
+                    self._senses.act({"camera": self._senses.turn_to(point), "place": item}, look=False)
+                    if self._avatar.count(item) == had:
+                        # Grass is not on the map, and it catches the crosshair. A touch clears it.
+                        self._senses.act({"attack": 1, "ticks": 2}, look=False)
+                        self._senses.act({"place": item}, look=False)
+                    self._senses.see()
                     if self._avatar.count(item) < had:
                         self._map.believe(cell, SURE, item)
                     return self._avatar.count(item) < had
@@ -68,7 +74,7 @@ class Hands:
 
     def _dig(self, cell: Cell, point: Point) -> None:
         avatar, senses = self._avatar, self._senses
-        block = self._map.block(cell) or self._toolkit.rock
+        block = self._map.block(cell) or self.toolkit.rock
         tool = self._take_tool(block)
         expected = self._game.dig_ticks(block, tool, grounded=not senses.swimming, submerged=senses.submerged)
         if math.isinf(expected):
@@ -94,17 +100,18 @@ class Hands:
             if self._map.block(cell) not in (block, None) and self._take_tool(str(self._map.block(cell))) != tool:
                 return
         avatar.report_fallback(f"gave up digging at {cell}, taken for {block}")
-        self._map.shun(cell, 3)
+        self._map.believe(cell, -FELT)  # most likely nothing is there; if something is, walking into it will tell
+        self._map.shun(cell, 2)
 
     def _is_gone(self, cell: Cell, tool_wore: bool | None, due: int) -> bool:
-        """Wear on the tool tells that some block broke. Only the frame can tell which, or speak for a bare hand."""
-        if tool_wore is False and self._avatar.tick < due + 8:
+        """Wear on the tool tells that a block broke. For a bare hand only the frame can tell."""
+        early = due - self._avatar.tick
+        if tool_wore:
+            self._map.believe(cell, -FELT)
+        elif early > -SLOW if tool_wore is False else early > 0 and early // LONGEST_HOLD % 2 == 0:
             return False
-        if tool_wore is None and self._avatar.tick < due and (due - self._avatar.tick) // LONGEST_HOLD % 2 == 0:
-            return False
-        self._map.believe(
-            cell, -SEEN - 10 if tool_wore else SEEN if self._avatar.tick < due or tool_wore is False else 0
-        )
+        else:
+            self._map.believe(cell, SEEN if early > 0 or tool_wore is False else 0)
         self._senses.see()
         return self._map.block(cell) is not None and not self._map.has(cell, SOLID)
 
@@ -122,12 +129,12 @@ class Hands:
                 self._map.believe(changed, 0)
             self._senses.see()
         elif not self._map.has(cell, LIQUID):
-            self._map.believe(cell, -SURE)
+            self._map.believe(cell, -FELT)
 
     def _take_tool(self, block: str) -> str | None:
         """The best tool; failing that one already in hand, whose wear shows when the block breaks."""
         held, game = self._avatar.held, self._game
-        tool = self._toolkit.best(block)
+        tool = self.toolkit.best(block)
         if tool is None and held in game.items and game.items[held].durability:
             return held
         return tool

@@ -1,7 +1,7 @@
 """Turns routes into keys and camera moves, and corrects the map when the body disagrees with it."""
 
 import math
-from collections import Counter
+from collections import deque
 from collections.abc import Callable, Sequence
 
 from optimus.controller.fusion import FELT, SURE
@@ -9,7 +9,7 @@ from optimus.controller.hands import Hands
 from optimus.controller.moves import Ground, is_walkway
 from optimus.controller.routing import Move, Region, Route, route_to
 from optimus.controller.senses import Senses
-from optimus.controller.toolkit import Toolkit
+
 from optimus.controller.voxel_map import HARMFUL, LIQUID, SOLID
 from optimus.core.contract import Action
 from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
@@ -18,23 +18,21 @@ STRIDE = 3  # blocks run between two looks
 GAZE = 22.0  # pitch on the move: the next floor and the horizon are both in view
 ARRIVED = 0.16
 JUMP_TICKS = 4  # until the feet are a block up
-DITHERING = 6  # tries at one move
+DITHERING, MEMORY = 5, 20  # so many tries at one cell, among the last so many
 
 
 class Legs:
-    def __init__(self, senses: Senses, hands: Hands, toolkit: Toolkit) -> None:
-        self._senses, self._avatar, self._map, self._hands, self._toolkit = (
-            senses,
-            senses.avatar,
-            senses.map,
-            hands,
-            toolkit,
-        )
+    def __init__(self, senses: Senses, hands: Hands) -> None:
+        self._senses, self._avatar, self._map, self._hands = senses, senses.avatar, senses.map, hands
         self._body = senses.avatar.game.body
-        self._tries: Counter[tuple[Cell, Cell]] = Counter()
+        self._tried: deque[Cell] = deque(maxlen=MEMORY)
 
     def ground(self) -> Ground:
-        layers, dig_ticks, can_build = self._map.layers, self._toolkit.dig_ticks(), self._hands.filler() is not None
+        layers, dig_ticks, can_build = (
+            self._map.layers,
+            self._hands.toolkit.dig_ticks(),
+            self._hands.filler() is not None,
+        )
         walk = 1 / self._body.sprint_speed
         return Ground(layers.belief, layers.trouble, self._map.traits, dig_ticks, walk, self._body.safe_fall, can_build)
 
@@ -56,8 +54,8 @@ class Legs:
         if blocked:
             self.clear(blocked[0])
             return
-        self._tries[feet, move.to] += 1
-        if self._tries[feet, move.to] > DITHERING:
+        self._tried.append(move.to)
+        if self._tried.count(move.to) >= DITHERING:
             self._avatar.report_fallback(f"avoiding {move.to}, after many tries at it")
             self._map.shun(move.to)
         floor = shifted(move.to, dy=-1)
@@ -97,7 +95,7 @@ class Legs:
         senses, avatar = self._senses, self._avatar
         height = avatar.position[1]
         below = height - self._map.landing(cell_at(avatar.position))[1]
-        senses.act({"ticks": max(round(math.sqrt(below) * 3), 1)}, look=False)
+        senses.act({"ticks": max(math.ceil(math.sqrt(below) * 3), 2)}, look=False)
         if not avatar.grounded and abs(height - avatar.position[1]) < 0.08:
             senses.act({"camera": [80 - avatar.pitch, 0]})  # so slow a fall may be water
 
@@ -123,7 +121,7 @@ class Legs:
             self.step_to(((own[0] + point[0]) / 2, own[1], (own[2] + point[2]) / 2), sneak=True)
             point, _ = self._hands.view_of(floor)
         self._senses.look_at(point)
-        if not self._map.is_seen(floor) and self._tries[self._senses.feet, shifted(floor, dy=1)] > 2:
+        if not self._map.is_seen(floor) and self._tried.count(shifted(floor, dy=1)) >= 2:
             self._map.shun(shifted(floor, dy=1))
 
     def _farthest(self, feet: Cell, moves: Sequence[Move]) -> Cell:

@@ -1,7 +1,7 @@
 """Gathering blocks: find one, get to it, dig it, pick up the drop."""
 
-import math
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from optimus.controller.exploring import Explorer
 from optimus.controller.failure import StepFailedError
@@ -12,98 +12,100 @@ from optimus.controller.prospecting import Prospector
 from optimus.controller.routing import Route, route_to_dig
 from optimus.controller.senses import Senses
 from optimus.controller.supplies import Supplies
-from optimus.controller.toolkit import Toolkit
-from optimus.core.geometry import Cell, centre
+from optimus.core.game import Source
+from optimus.core.geometry import Cell
+from optimus.core.kernel import Array
 
 SEARCH_RADIUS, CANDIDATES = 30, 12
-DIG_TICKS = 17  # for a block of rock, as an estimate of what finding another source would cost
+ROCK_TICKS = 17  # to dig a block of rock, roughly
+
+
+@dataclass(frozen=True)
+class Quarry:
+    """What one mining step is after."""
+
+    items: Sequence[str]
+    total: int  # to hold in the end
+    blocks: Sequence[str]  # that drop the items
+    wanted: Array  # the same, as a mask over beliefs
+    source: Source
+    onward: int | None  # the lowest height that later steps will need
+    pickup: Pickup
+
+    @property
+    def worth(self) -> float:
+        """The most ticks to spend on getting to a known block, since searching would then find another."""
+        return 60 + self.source.trip + 2 * self.source.rock * ROCK_TICKS
 
 
 class Miner:
-    def __init__(self, senses: Senses, hands: Hands, legs: Legs, toolkit: Toolkit, supplies: Supplies) -> None:
+    def __init__(self, senses: Senses, hands: Hands, legs: Legs, supplies: Supplies) -> None:
         self._senses, self._avatar, self._map, self._game = senses, senses.avatar, senses.map, senses.avatar.game
-        self._hands, self._legs, self._toolkit, self._supplies = hands, legs, toolkit, supplies
+        self._hands, self._legs, self._supplies = hands, legs, supplies
         self.explorer, self._prospector = Explorer(senses, legs), Prospector(senses, legs)
 
-    def sources(self, items: Collection[str]) -> list[str]:
-        """The natural blocks that perception knows and that drop one of `items`."""
-        blocks = (self._game.blocks[kind] for kind in self._map.kinds if kind in self._game.blocks)
-        return [
-            block.name for block in blocks if any(drop.item in items or drop.otherwise in items for drop in block.drops)
-        ]
-
     def mine(self, items: Sequence[str], count: int, keep: Collection[str], onward: int | None) -> None:
-        """Gain `count` of any of `items`. `onward` is the lowest height that later steps will need."""
-        avatar, blocks = self._avatar, self.sources(items)
-        if not blocks:
+        """Gain `count` of any of `items`, without throwing away any of `keep`."""
+        avatar, quarry = self._avatar, self._quarry(items, count, onward)
+        self._hands.on_dug = quarry.pickup.expect
+        while avatar.count(*items) < quarry.total:
+            began = avatar.tick
+            self._legs.recover()
+            self._supplies.make_room(keep)
+            if self._needs_digger(quarry):
+                quarry.pickup.fetch()
+                self._supplies.restock()
+            if not self._is_dug(quarry) and not self._hands.toolkit.can_harvest(quarry.source.name):
+                quarry.pickup.fetch()
+                raise StepFailedError(f"no tool left for {quarry.source.name}")
+            route, block = (None, None) if self._is_dug(quarry) else self._find(quarry) or (None, None)
+            if quarry.pickup.outstanding and (route is None or len(route.moves) > 1):
+                quarry.pickup.fetch()
+            elif route and block:
+                self._legs.advance(route) if route.moves else self._legs.clear(block)
+            else:
+                self._search(quarry)
+            if avatar.tick == began:
+                self._senses.act({"camera": [20 - avatar.pitch, 75]})  # nothing to do but look elsewhere
+
+    def _quarry(self, items: Sequence[str], count: int, onward: int | None) -> Quarry:
+        game = self._game
+        natural = [game.blocks[kind] for kind in self._map.kinds if kind in game.blocks]
+        blocks = [b.name for b in natural if any(drop.item in items or drop.otherwise in items for drop in b.drops)]
+        sources = [game.sources[block] for block in blocks if block in game.sources]
+        if not sources:
             raise StepFailedError(f"cannot recognise any block that drops {items[0]}")
-        source = next((self._game.sources[block] for block in blocks if block in self._game.sources), None)
-        worth = 2 * (source.trip + source.rock * DIG_TICKS) if source else 400
-        target, pickup = avatar.count(*items) + count, Pickup(self._senses, self._legs, items, worth / 2)
-        wanted = self._map.mask(blocks)
+        source, total = min(sources, key=lambda source: source.trip), self._avatar.count(*items) + count
+        pickup = Pickup(self._senses, self._legs, items, worth=40 + source.each + source.rock * ROCK_TICKS)
+        return Quarry(items, total, blocks, self._map.mask(blocks), source, onward, pickup)
 
-        def on_dug(cell: Cell, block: str) -> None:
-            if block in blocks:
-                drops = self._game.blocks[block].drops
-                pickup.expect(cell, sum(drop.low for drop in drops if drop.item in items and drop.chance == 1))
+    def _is_dug(self, quarry: Quarry) -> bool:
+        return self._avatar.count(*quarry.items) + quarry.pickup.outstanding >= quarry.total
 
-        def interrupted() -> bool:
-            done = avatar.count(*items) + pickup.outstanding >= target
-            return done or (buried and self._supplies.running_out) or bool(self._find(wanted, worth))
+    def _needs_digger(self, quarry: Quarry) -> bool:
+        return quarry.source.height is not None and self._supplies.running_out
 
-        buried = blocks[0] == self._toolkit.rock or (source is not None and source.height is not None)
-        self._hands.on_dug = on_dug
-        try:
-            while avatar.count(*items) < target:
-                tick = avatar.tick
-                self._legs.recover()
-                self._supplies.make_room(keep)
-                if source and source.height is not None and self._supplies.running_out:
-                    pickup.fetch()
-                    self._supplies.restock()
-                buried = blocks[0] == self._toolkit.rock or (source is not None and source.height is not None)
-                if not self._toolkit.can_harvest(blocks[0]):
-                    raise StepFailedError(f"no tool left for {blocks[0]}")
-                found = self._find(wanted, worth)
-                enough = avatar.count(*items) + pickup.outstanding >= target
-                if pickup.outstanding and (enough or not found or len(found[0].moves) > 1):
-                    pickup.fetch()
-                elif found:
-                    self._approach(*found)
-                else:
-                    self._search(blocks, onward, interrupted)
-                if avatar.tick == tick:
-                    self._senses.act({"camera": [20 - avatar.pitch, 75]})
-        finally:
-            self._hands.on_dug = lambda cell, block: None
-
-    def _find(self, wanted: object, worth: float) -> tuple[Route, Cell] | None:
+    def _find(self, quarry: Quarry) -> tuple[Route, Cell] | None:
         feet = self._senses.feet
-        cells = self._map.nearest(wanted, feet, SEARCH_RADIUS, CANDIDATES)
-        if not cells:
-            return None
-        route = route_to_dig(self._legs.ground(), feet, cells)
-        if route.goal is not None and route.ticks <= worth:
-            return route, cells[route.goal]
-        if route.goal is None and route.moves and route.ticks * 2 <= worth:
-            return route, cells[0]
+        cells = self._map.nearest(quarry.wanted, feet, SEARCH_RADIUS, CANDIDATES)
+        if cells:
+            route = route_to_dig(self._legs.ground(), feet, cells, limit=quarry.worth)
+            if route.goal is not None:
+                return route, cells[route.goal]
         return None
 
-    def _approach(self, route: Route, cell: Cell) -> None:
-        if route.moves:
-            self._legs.advance(route)
-        else:
-            self._legs.clear(cell)
+    def _search(self, quarry: Quarry) -> None:
+        def interrupted() -> bool:
+            return self._is_dug(quarry) or self._needs_digger(quarry) or self._find(quarry) is not None
 
-    def _search(self, blocks: Sequence[str], onward: int | None, until: object) -> None:
-        game, feet = self._game, self._senses.feet
-        source, vein = game.sources.get(blocks[0]), game.veins.get(blocks[0])
-        if blocks[0] == self._toolkit.rock:
-            height = max(feet[1] - 1, 12)
-            self._prospector.prospect(height, height, until)
-        elif source and source.height is not None:
-            height = min(source.height, onward or source.height)
-            self._prospector.prospect(height, vein.high if vein else height, until)
+        game, source = self._game, quarry.source
+        if source.name == self._hands.toolkit.rock:
+            self._prospector.dig_in(interrupted)
+        elif source.height is not None:
+            vein = game.veins.get(source.name)
+            height = min(source.height, quarry.onward or source.height)
+            self._prospector.prospect(height, vein.high if vein else height, interrupted)
         else:
-            signs = [*blocks, *(game.tags["leaves"] if blocks[0] in game.tags["logs"] else ())]
-            self.explorer.explore(signs, until)
+            # From afar a tree is all leaves.
+            signs = [*quarry.blocks, *(game.tags["leaves"] if source.name in game.tags["logs"] else ())]
+            self.explorer.explore(signs, interrupted)

@@ -23,11 +23,20 @@ class Pickup:
     def outstanding(self) -> int:
         return max(self._due - self._avatar.count(*self._items), 0)
 
-    def expect(self, cell: Cell, count: int) -> None:
+    def expect(self, cell: Cell, block: str) -> None:
+        """Note that `block` was dug at `cell`. A drop that comes only by chance is not counted on."""
+        drops = [
+            drop
+            for drop in self._avatar.game.blocks[block].drops
+            if drop.item in self._items or drop.otherwise in self._items
+        ]
+        if not drops:
+            return
         if not self.outstanding:
             self.cells, self._due = [], self._avatar.count(*self._items)
         self.cells.append(cell)
-        self._due, self._last_tick = self._due + count, self._avatar.tick
+        self._due += sum(drop.low for drop in drops if (drop.chance > 0.5) == (drop.item in self._items))
+        self._last_tick = self._avatar.tick
 
     def fetch(self) -> None:
         landings = list(dict.fromkeys(map(self._senses.map.landing, reversed(self.cells))))

@@ -40,6 +40,12 @@ class Prospector:
                 return
         self._tunnel(feet, until)
 
+    def dig_in(self, until: Callable[[], object]) -> None:
+        """One level down, close by: the quickest way to bare rock."""
+        feet = self._senses.feet
+        if not self._legs.travel([(shifted(feet, -1, -3, -1), shifted(feet, 1, -1, 1))], 300, until):
+            self._tunnel(feet, until)
+
     def _tunnel(self, feet: Cell, until: Callable[[], object]) -> None:
         self._heading = dx, dz = max(SIDES, key=lambda side: self._promise(feet, side))
         near, far = (
@@ -73,9 +79,9 @@ class Prospector:
             self._surveyed.append(feet)
         if not spots:
             return False
-        route = route_to(self._legs.ground(), feet, [(spot, spot) for spot in spots])
+        route = route_to(self._legs.ground(), feet, [(spot, spot) for spot in spots], CAVE_TICKS)
         spot = spots[route.goal or 0]
-        worthwhile = route.goal is not None and route.ticks < CAVE_TICKS
+        worthwhile = route.goal is not None
         if worthwhile and self._legs.travel(
             [(shifted(spot, -1, -1, -1), shifted(spot, 1, 1, 1))], 1.5 * CAVE_TICKS, until
         ):

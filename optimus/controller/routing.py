@@ -35,13 +35,13 @@ class Route:
     goal: int | None  # which goal it ends at; None if it only gets nearer to them
 
 
-def route_to(ground: Ground, start: Cell, regions: Sequence[Region]) -> Route:
-    return _route(*_search(ground, start, np.array(regions), False))
+def route_to(ground: Ground, start: Cell, regions: Sequence[Region], limit: float = math.inf) -> Route:
+    return _route(*_search(ground, start, np.array(regions), False, float(limit)))
 
 
-def route_to_dig(ground: Ground, start: Cell, blocks: Sequence[Cell]) -> Route:
+def route_to_dig(ground: Ground, start: Cell, blocks: Sequence[Cell], limit: float) -> Route:
     """To where one of `blocks` can be dug so that its drop falls at hand. The ticks include the digging."""
-    return _route(*_search(ground, start, np.array([(block, block) for block in blocks]), True))
+    return _route(*_search(ground, start, np.array([(block, block) for block in blocks]), True, float(limit)))
 
 
 def _route(rows: list[tuple[int, int, int, bool]], ticks: float, goal: int) -> Route:
@@ -50,14 +50,14 @@ def _route(rows: list[tuple[int, int, int, bool]], ticks: float, goal: int) -> R
 
 @kernel
 def _search(
-    ground: Ground, start: Cell, goals: Array, digs: bool
+    ground: Ground, start: Cell, goals: Array, digs: bool, limit: float
 ) -> tuple[list[tuple[int, int, int, bool]], float, int]:
     corner = start[0] - BOX // 2, start[1] - BOX // 2, start[2] - BOX // 2
     costs, parents = np.full(BOX**3, np.inf, np.float32), np.empty(BOX**3, np.int32)
     built, moves = np.empty(BOX**3, np.bool_), np.empty((MOST_MOVES, 5))
     first = (BOX // 2 * BOX + BOX // 2) * BOX + BOX // 2
     costs[first], frontier = 0.0, [(0.0, 0.0, first)]
-    best, best_cost, best_goal = first, math.inf, -1
+    best, best_cost, best_goal = first, limit, -1
     closest, closeness, expanded = first, math.inf, 0
     while frontier and expanded < MOST_NODES:
         promise, cost, node = heapq.heappop(frontier)

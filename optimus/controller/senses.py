@@ -111,7 +111,7 @@ class Senses:
             if self.submerged and cell[1] <= avatar.eye[1]:
                 self.map.believe(cell, SURE, self._water)
             elif not self.map.has(cell, LIQUID) or (cell[1] + 0.85 > avatar.eye[1] > cell[1]):
-                self.map.believe(cell, -SURE)
+                self.map.believe(cell, -FELT)
         floors = [shifted(feet, dy=-1) for feet in under]
         if avatar.grounded and len(floors) == 1:
             self.map.believe(floors[0], FELT)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from optimus.controller.failure import StepFailedError
+from optimus.controller.fusion import FELT
 from optimus.controller.hands import Hands
 from optimus.controller.legs import Legs
 from optimus.controller.pickup import Pickup
@@ -54,15 +55,13 @@ class Stations:
         placed, self.placed = self.placed, {}
         for name, cell in placed.items():
             if name in needed and not self._avatar.count(name):
-                pickup, deadline = (
-                    Pickup(self._senses, self._legs, [name], FETCH_TICKS),
-                    self._avatar.tick + FETCH_TICKS,
-                )
-                pickup.expect(cell, 1)
+                pickup = Pickup(self._senses, self._legs, [name], FETCH_TICKS)
+                deadline = self._avatar.tick + FETCH_TICKS
+                self._map.believe(cell, FELT, name)
                 while self._map.has(cell, SOLID) and self._map.trouble(cell) < 3 and self._avatar.tick < deadline:
-                    route = route_to_dig(self._legs.ground(), self._senses.feet, [cell])
+                    route = route_to_dig(self._legs.ground(), self._senses.feet, [cell], FETCH_TICKS)
                     self._legs.advance(route) if route.moves else self._legs.clear(cell)
-                pickup.expect(cell, 0)
+                pickup.expect(cell, name)
                 pickup.fetch()
 
     def _face(self, station: str | None) -> Action:

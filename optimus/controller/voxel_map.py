@@ -23,8 +23,8 @@ class VoxelMap:
         self.layers = Layers(np.full(SIDE**3, UNKNOWN, np.uint8), evidence, likeliest, kind_evidence, trouble)
         self._ballot = Ballot(np.zeros((BALLOT_SIDE**3, 4), np.float32), np.zeros(BALLOT_SIDE**3, np.int64))
         self._middle = list(cell_at(start))
-        liquid = self.mask(game.tags["liquids"])
-        traits = np.where(liquid, LIQUID, SOLID) + HARMFUL * self.mask(game.tags["harmful"])
+        self.liquids = self.mask(game.tags["liquids"])
+        traits = np.where(self.liquids, LIQUID, SOLID) + HARMFUL * self.mask(game.tags["harmful"])
         self.traits = (traits + LOOSE * self.mask(game.tags["falling"])).astype(np.uint8)
         self.traits[AIR] = 0
 
@@ -34,7 +34,7 @@ class VoxelMap:
 
     def absorb(self, percept: Percept, eye: Point, submerged: bool) -> None:
         self._follow(cell_at(eye))
-        fuse(self.layers, self._ballot, percept, eye, not submerged)
+        fuse(self.layers, self._ballot, percept, eye, self.liquids, not submerged)
 
     def block(self, cell: Cell) -> str | None:
         """The believed block, "air" included; None if unknown."""

@@ -15,7 +15,7 @@ from optimus.training.muon import Muon
 from optimus.training.overlays import distort
 from optimus.training.samples import Sample
 
-BATCH, POOL = 16, 2000
+BATCH, POOL = 16, 10_000
 MUON_RATE, ADAM_RATE, WARM_UP = 0.012, 0.003, 60
 DISTORTION_ODDS = 0.3
 PRECIOUS_WEIGHT = 2.0

@@ -24,16 +24,8 @@ ORES = ("coal_ore", "iron_ore", "gold_ore", "redstone_ore", "lapis_ore", "diamon
 LOGS = ("oak_log", "birch_log", "spruce_log")
 BUILT = ("cobblestone", "crafting_table", "furnace")
 ODDITIES = (
-    "iron_ore",
-    "gravel",
-    "lava",
-    "water",
-    "obsidian",
-    "cobblestone",
-    "bedrock",
-    "andesite",
-    "sandstone",
-    "dirt",
+    *("iron_ore", "gravel", "lava", "water", "obsidian", "cobblestone", "bedrock"),
+    *("andesite", "granite", "diorite", "sandstone", "dirt", "air"),
 )
 KINDS = (
     *("air", "stone", "granite", "diorite", "andesite", "bedrock", "obsidian", "dirt", "grass_block", "sand"),
@@ -73,7 +65,7 @@ class Site:
         self.voxels = Voxels(terrain, VIEW)
         self.voxels.follow(centre(self.middle))
         fov = self.game.body.field_of_view
-        self.renderers = [Renderer(make_style(int(style)), FRAME, fov, VIEW) for style in rng.choice(styles, 3)]
+        self.renderers = [Renderer(make_style(int(style)), FRAME, fov, VIEW) for style in rng.choice(styles, 6)]
 
     def open_air(self) -> Iterator[Sample]:
         for feet in self._spots(50, lowest=SEA_LEVEL):
