@@ -16,49 +16,59 @@ from optimus.core.kernel import Array, kernel
 
 CAVE_RANGE, CAVE_SPACING, CAVE_TICKS = 14, 6, 110
 LOOKAHEAD = 10
+THICK_BAND = 8
 
 
 class Prospector:
     def __init__(self, senses: Senses, legs: Legs) -> None:
         self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
+        self._deepest = min(s.height for s in senses.avatar.game.sources.values() if s.height is not None)
         self._heading = SIDES[0]
         self._surveyed: list[Cell] = []
         self._blocked: set[tuple[int, int]] = set()
 
     def prospect(self, height: int, ceiling: int, until: Callable[[], object]) -> None:
-        """Bare a little more rock, best at `height`. Caves are worth walking up to `ceiling`."""
-        feet = self._senses.feet
-        if self._walk_cave(min(height, feet[1]) - 12 if height > 24 else height, max(ceiling, height), until):
+        """Bare a little more rock. The ore is best sought at `height`, and occurs up to `ceiling`."""
+        x, y, z = feet = self._senses.feet
+        # Where the ore's band is thick, any level from the best down serves alike.
+        lowest = height if ceiling - height < THICK_BAND else max(min(y, height), self._deepest)
+        if self._walk_cave(min(lowest, max(y - 6, self._deepest)), ceiling, until):
             return
-        level = feet[1] + max(min(height - feet[1], 1), -1) if feet[1] > height or height < 24 else feet[1]
-        if level != feet[1]:
-            region = (
-                (feet[0] - 20, max(level - 3, min(height, level)), feet[2] - 20),
-                (feet[0] + 20, level, feet[2] + 20),
-            )
-            if self._legs.travel([region], 500, until):
-                return
-        self._tunnel(feet, until)
+        if y > height + 2:
+            done = self._legs.travel([((x - 20, max(y - 4, lowest), z - 20), (x + 20, y - 1, z + 20))], 500, until)
+        elif y < lowest - 2:
+            done = self._legs.travel([((x - 20, y + 1, z - 20), (x + 20, lowest, z + 20))], 500, until)
+        else:
+            done = self._tunnel(feet, (lowest, lowest), 130, until)
+        if not done:
+            self._detour(until)
 
     def dig_in(self, until: Callable[[], object]) -> None:
         """One level down, close by: the quickest way to bare rock."""
         feet = self._senses.feet
-        if not self._legs.travel([(shifted(feet, -1, -3, -1), shifted(feet, 1, -1, 1))], 300, until):
-            self._tunnel(feet, until)
+        if feet[1] <= self._deepest or not self._legs.travel(
+            [(shifted(feet, -1, -3, -1), shifted(feet, 1, -1, 1))], 300, until
+        ):
+            self._detour(until)
 
-    def _tunnel(self, feet: Cell, until: Callable[[], object]) -> None:
-        self._heading = dx, dz = max(SIDES, key=lambda side: self._promise(feet, side))
-        near, far = (
-            shifted(feet, dx - 2 * abs(dz), 0, dz - 2 * abs(dx)),
-            shifted(feet, 3 * dx + 2 * abs(dz), 1, 3 * dz + 2 * abs(dx)),
-        )
-        low, high = (tuple(pick(pair) for pair in zip(near, far, strict=True)) for pick in (min, max))
-        region = (low[0], low[1], low[2]), (high[0], high[1], high[2])
-        if self._legs.travel([region], 200 + 200 * len(self._blocked), until):
+    def _detour(self, until: Callable[[], object]) -> None:
+        """Move on at about the same level, at a rising price, and turn away from what cannot be passed."""
+        feet = self._senses.feet
+        if self._tunnel(feet, (feet[1] - 1, feet[1] + 3), 200 + 300 * len(self._blocked), until, reach=3):
             self._blocked.clear()
         else:
             self._blocked = self._blocked | {self._heading} if len(self._blocked) < 3 else set()
             self._senses.look_around(pitch=20)
+
+    def _tunnel(
+        self, feet: Cell, levels: tuple[int, int], budget: float, until: Callable[[], object], reach: int = 1
+    ) -> bool:
+        self._heading = dx, dz = max(SIDES, key=lambda side: self._promise(feet, side))
+        xs, zs = (
+            sorted((middle + reach * along - 2 * abs(across), middle + (reach + 3) * along + 2 * abs(across)))
+            for middle, along, across in ((feet[0], dx, dz), (feet[2], dz, dx))
+        )
+        return self._legs.travel([((xs[0], levels[0], zs[0]), (xs[1], levels[1], zs[1]))], budget, until)
 
     def _promise(self, feet: Cell, side: tuple[int, int]) -> float:
         """How much unseen rock lies that way, with a bonus for going straight on."""
