@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from optimus.cli import graph, plan, run
+from optimus.cli import evaluate, graph, plan, replay, run
 from optimus.cli.shared import BAD_INPUT, complain
 from optimus.core.errors import InputError
 
@@ -16,6 +16,10 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(plan.plan)
+app.command("eval")(evaluate.evaluate)
+app.command()(evaluate.report)
+app.command()(evaluate.compare)
+app.command()(replay.replay)
 app.add_typer(graph.app, name="graph")
 
 

@@ -1,0 +1,107 @@
+"""`optimus eval`, `optimus report` and `optimus compare`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from optimus.cli.run import INTERRUPTED
+from optimus.cli.shared import AsJson, complain, console, print_json
+from optimus.core.errors import InputError
+
+if TYPE_CHECKING:
+    from optimus.evaluation.cluster import RayWorkers
+    from optimus.evaluation.local import LocalWorkers
+    from optimus.evaluation.report import Report
+
+SERVICE_FAILED = 3
+
+Results = Annotated[Path, typer.Argument(help="A directory written by 'optimus eval'.")]
+ByTask = Annotated[bool, typer.Option("--by-task", help="Add a row for each task to the table.")]
+
+
+def evaluate(
+    out: Annotated[Path, typer.Option(help="Where results go. The same command on it again resumes.")],
+    suite: Annotated[str, typer.Option(help="A built-in suite, or a TOML file.")] = "optimus67",
+    group: Annotated[list[str] | None, typer.Option(help="Play only this group. Repeat for more.")] = None,
+    task: Annotated[list[str] | None, typer.Option(help="Play only this task. Repeat for more.")] = None,
+    seeds: Annotated[str, typer.Option(help="Such as 7, 0-4 or 0-4,10. Each is one pass of the suite.")] = "0",
+    workers: Annotated[int | None, typer.Option(min=1, help="Episodes at once.", show_default="one a core")] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Ray cluster: HOST:PORT or auto.")] = None,
+    assist: Annotated[str | None, typer.Option(metavar="ore", help="Plant ore underfoot, as Optimus-1 does.")] = None,
+    biome: Annotated[str | None, typer.Option(help="Start here, or in 'any', whatever the suite says.")] = None,
+    true_labels: Annotated[bool, typer.Option("--true-labels", help="A diagnostic: bypass perception.")] = False,
+    agent: Annotated[str, typer.Option(metavar="MODULE:NAME", help="What to call for an agent.")] = "optimus:Agent",
+    by_task: ByTask = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play a suite of tasks on many seeds, and report success with intervals."""
+    from optimus.cli.meter import metering
+    from optimus.core.validation import validated
+    from optimus.evaluation import runner
+    from optimus.evaluation.config import Conditions, EvalConfig, parse_seeds
+    from optimus.evaluation.directory import ERRORS, EvalDirectory
+    from optimus.evaluation.suite_file import load_suite
+
+    config = EvalConfig(
+        suite=load_suite(suite).select(group or (), task or ()),
+        seeds=parse_seeds(seeds),
+        conditions=validated(
+            Conditions, {"assist": assist, "biome": biome, "true_labels": true_labels, "agent": agent}
+        ),
+    )
+    try:
+        with _executor(ray, workers) as executor, metering(console(stderr=True)) as meter:
+            figures = runner.evaluate(config, EvalDirectory(out), executor, meter)
+    except KeyboardInterrupt:
+        console(stderr=True).print("Interrupted. The same command again resumes.")
+        raise typer.Exit(INTERRUPTED) from None
+    except ConnectionError as error:
+        complain(error)
+        raise typer.Exit(SERVICE_FAILED) from None
+    _show(figures, by_task, as_json)
+    if figures.unfinished:
+        advice = f"{out / ERRORS} has the details, and the same command again retries them."
+        complain(RuntimeError(f"Episodes that broke down {runner.ATTEMPTS} times: {figures.unfinished}. {advice}"))
+        raise typer.Exit(SERVICE_FAILED)
+
+
+def report(directory: Results, by_task: ByTask = False, as_json: AsJson = False) -> None:
+    """Print the figures of an evaluation, finished or not, without playing."""
+    from optimus.evaluation.directory import EvalDirectory
+
+    _show(EvalDirectory(directory).report(), by_task, as_json)
+
+
+def compare(first: Results, second: Results, by_task: ByTask = False, as_json: AsJson = False) -> None:
+    """Compare two evaluations, paired by episode."""
+    from optimus.cli.scores import print_comparison
+    from optimus.evaluation import comparison
+    from optimus.evaluation.directory import EvalDirectory
+
+    figures = comparison.compare(EvalDirectory(first), EvalDirectory(second))
+    if as_json:
+        print_json(figures.model_dump())
+    else:
+        print_comparison(figures, (first, second), by_task)
+
+
+def _executor(ray: str | None, workers: int | None) -> "LocalWorkers | RayWorkers":
+    if ray is None:
+        from optimus.evaluation.local import LocalWorkers
+
+        return LocalWorkers(workers)
+    try:
+        from optimus.evaluation.cluster import RayWorkers
+    except ImportError as error:
+        raise InputError(f"--ray needs the extra 'ray' ({error}). In the clone: pip install -e '.[ray]'") from None
+    return RayWorkers(ray, workers)
+
+
+def _show(figures: "Report", by_task: bool, as_json: bool) -> None:
+    from optimus.cli.scores import print_report
+
+    if as_json:
+        print_json(figures.model_dump())
+    else:
+        print_report(figures, by_task)

@@ -1,0 +1,1 @@
+"""Plays suites of tasks on many workers, and reports how the agent did."""

@@ -1,0 +1,66 @@
+"""Workers on a Ray cluster. Trials go out and results come back by value, so no disk is shared."""
+
+import functools
+import logging
+import socket
+from concurrent.futures import Future
+from typing import Self
+from urllib.parse import urlsplit
+
+import ray
+
+from optimus.core.errors import InputError
+from optimus.evaluation.config import Build, Trial
+from optimus.evaluation.executor import attempt
+from optimus.evaluation.records import Fault, Played
+
+PROBE_SECONDS = 10
+
+
+class RayWorkers:
+    """Joins the cluster at `address`, which is HOST:PORT or `auto`. By default every CPU in it plays an episode."""
+
+    def __init__(self, address: str, workers: int | None = None) -> None:
+        self._address, self._workers, self._build = address, workers, Build.installed()
+        self._remote = ray.remote(num_cpus=1, max_retries=0)(_attempt_with)  # the runner retries, and shows it
+
+    def __enter__(self) -> Self:
+        try:
+            if self._address != "auto":
+                _probe(self._address)
+            ray.init(self._address, log_to_driver=False, logging_level=logging.ERROR)
+        except (OSError, RuntimeError) as error:
+            raise ConnectionError(f"Cannot join the Ray cluster at {self._address}: {error}") from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        ray.shutdown()
+
+    @property
+    def workers(self) -> int:
+        return self._workers or max(int(ray.cluster_resources().get("CPU", 0)), 1)
+
+    def submit(self, trial: Trial) -> Future[Played | Fault]:
+        return self._remote.remote(self._build, trial).future()
+
+
+def _probe(address: str) -> None:
+    """Ray itself would keep trying a dead address for minutes."""
+    try:
+        parts = urlsplit(f"//{address}")
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if not host or not port:
+        raise InputError(f"A Ray address is HOST:PORT or auto, not {address!r}.")
+    socket.create_connection((host, port), PROBE_SECONDS).close()
+
+
+_build_here = functools.cache(Build.installed)
+
+
+def _attempt_with(build: Build, trial: Trial) -> Played | Fault:
+    if _build_here() != build:
+        error = f"{socket.gethostname()} has another build of Optimus ({_build_here()}) than the driver ({build})"
+        return Fault(task=trial.task.name, seed=trial.seed, error=error)
+    return attempt(trial)

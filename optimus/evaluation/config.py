@@ -1,0 +1,152 @@
+"""Everything that decides an evaluation's results, and the episodes that follow from it."""
+
+import hashlib
+import pkgutil
+import re
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import gymnasium
+from pydantic import Field, NonNegativeInt, computed_field, field_validator
+
+from optimus.core.errors import InputError
+from optimus.core.rules import load_game
+from optimus.evaluation.suite import Frozen, Suite, Task
+from optimus.recording.config import WORLDS
+from optimus.worlds.overworld.assist import PlantOre
+from optimus.worlds.overworld.options import read_start
+
+PACKAGE = Path(__file__).parents[1]
+OUR_AGENT = "optimus:Agent"
+MOST_SEEDS = 10_000
+
+
+class Conditions(Frozen):
+    """Departures from the plain benchmark. Every result names them."""
+
+    assist: Literal["ore"] | None = None
+    biome: str | None = None  # in place of the suite's
+    true_labels: bool = False
+    agent: str = OUR_AGENT  # what to call for one, as `module:name`
+
+    def __str__(self) -> str:
+        phrases = {
+            "DIAGNOSTIC with true labels": self.true_labels,
+            f"assisted with {self.assist}": self.assist,
+            "no assistance": not self.assist,
+            f"biome {self.biome}": self.biome,
+            f"agent {self.agent}": self.agent != OUR_AGENT,
+        }
+        return ", ".join(phrase for phrase, applies in phrases.items() if applies)
+
+    def check(self) -> None:
+        """Raises `InputError` for what would otherwise fail in every episode."""
+        read_start({"biome": self.biome}, load_game())
+        try:
+            if self.agent != OUR_AGENT:  # which would load torch for nothing
+                pkgutil.resolve_name(self.agent)
+        except (ValueError, ImportError, AttributeError) as error:
+            raise InputError(f"Cannot import the agent {self.agent!r}, given as module:name: {error}") from None
+
+    def make_env(self, render_size: tuple[int, int] | None = None) -> gymnasium.Env[Any, Any]:
+        env = gymnasium.make(WORLDS["overworld"], render_mode="rgb_array", render_size=render_size)
+        return PlantOre(env) if self.assist else env
+
+
+class Build(Frozen):
+    """The installation that plays. Results from two of them do not belong in one table."""
+
+    version: str
+    code: str
+    perception: str
+
+    @classmethod
+    def installed(cls) -> Self:
+        code = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml")}
+        code -= {*PACKAGE.glob("cli/*"), *PACKAGE.glob("data/suites/*")}
+        return cls(
+            version=metadata.version("optimus"),
+            code=_fingerprint(map(Path.read_bytes, sorted(code))),
+            perception=_fingerprint(map(Path.read_bytes, sorted(PACKAGE.glob("data/perception/*.safetensors")))),
+        )
+
+
+class Trial(Frozen):
+    """An episode to be played. It holds all that a worker needs."""
+
+    task: Task
+    seed: int
+    conditions: Conditions
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.task.name, self.seed
+
+    @property
+    def world_seed(self) -> int:
+        """The same in any suite and under any conditions. 48 bits survive readers that hold numbers as doubles."""
+        return int.from_bytes(hashlib.sha256(f"{self.task.name}/{self.seed}".encode()).digest()[:6])
+
+    @property
+    def start(self) -> dict[str, Any]:
+        if self.conditions.biome and "position" not in self.task.start:
+            return self.task.start | {"biome": self.conditions.biome}
+        return self.task.start
+
+
+class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads back
+    format: Literal[1] = 1  # of every file in the evaluation's directory
+    conditions: Conditions = Conditions()
+    build: Build = Field(default_factory=Build.installed)
+    seeds: tuple[NonNegativeInt, ...] = Field(min_length=1)
+    suite: Suite
+
+    @field_validator("seeds")
+    @classmethod
+    def _each_once(cls, seeds: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sorted(set(seeds)))
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def suite_fingerprint(self) -> str:
+        return _fingerprint([self.suite.model_dump_json(exclude={"name"}).encode()])
+
+    def trials(self) -> list[Trial]:
+        tasks, conditions = self.suite.tasks, self.conditions
+        return [Trial(task=task, seed=seed, conditions=conditions) for task in tasks for seed in self.seeds]
+
+    def differences(self, other: "EvalConfig") -> list[str]:
+        """Each as 'setting: ours, then theirs'."""
+        ours, theirs = self._settings(), other._settings()
+        return [f"{name}: {value}, then {theirs[name]}" for name, value in ours.items() if value != theirs[name]]
+
+    def _settings(self) -> dict[str, object]:
+        suite = f"{len(self.suite.tasks)} tasks ({self.suite_fingerprint})"
+        return {"suite": suite, "seeds": format_seeds(self.seeds), **dict(self.conditions), **dict(self.build)}
+
+
+def parse_seeds(text: str) -> tuple[int, ...]:
+    """As in `7`, `0-4` or `0-4,10`. A range includes both ends."""
+    seeds: set[int] = set()
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*(\d{1,15})\s*(?:-\s*(\d{1,15})\s*)?", part, re.ASCII)
+        if not match or not (span := range(int(match[1]), int(match[2] or match[1]) + 1)):
+            raise InputError(f"Seeds are whole numbers or rising ranges, as in 7, 0-4 or 0-4,10, not {text!r}.")
+        seeds.update(span[: MOST_SEEDS + 1])
+        if len(seeds) > MOST_SEEDS:
+            raise InputError(f"{text!r} is more than {MOST_SEEDS:,} seeds.")
+    return tuple(sorted(seeds))
+
+
+def format_seeds(seeds: Iterable[int]) -> str:
+    given = set(seeds)
+    firsts, lasts = (sorted(seed for seed in given if seed + side not in given) for side in (-1, 1))
+    return ",".join(
+        f"{first}-{last}" if first < last else str(first) for first, last in zip(firsts, lasts, strict=True)
+    )
+
+
+def _fingerprint(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]

@@ -1,0 +1,123 @@
+"""The files of an evaluation. An episode counts as finished once its line is in `episodes.jsonl`, and not before."""
+
+import json
+import lzma
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+
+from optimus.core.errors import InputError
+from optimus.core.validation import validated
+from optimus.evaluation.config import EvalConfig
+from optimus.evaluation.files import append_line, mend_lines, whole_lines, write_whole
+from optimus.evaluation.records import Attempt, Fault, Result, Tape
+from optimus.evaluation.report import Report, summarise
+from optimus.evaluation.spreadsheet import as_csv
+
+CONFIG, EPISODES, ERRORS, TAPES, LOCK = "config.json", "episodes.jsonl", "errors.jsonl", "tapes", ".lock"
+REPORT_JSON, REPORT_CSV = "report.json", "report.csv"
+
+Record = TypeVar("Record", bound=Attempt)
+
+
+@dataclass(frozen=True)
+class EvalDirectory:
+    path: Path
+
+    def holds_evaluation(self) -> bool:
+        return (self.path / EPISODES).exists()
+
+    @contextmanager
+    def claimed(self, config: EvalConfig) -> Iterator[None]:
+        """Starts or resumes `config` here, and keeps other processes out. The lock ends with its holder."""
+        lock = FileLock(self.path / LOCK, blocking=False)
+        with self._access("write"):
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise InputError(f"Another process is evaluating in {self.path}.") from None
+        try:
+            self._prepare(config)
+            yield
+        finally:
+            lock.release()
+
+    def add_result(self, result: Result, tape: bytes) -> None:
+        with self._access("write"):
+            write_whole(self._tape_path(result), tape)
+            append_line(self.path / EPISODES, result.model_dump_json())
+
+    def add_fault(self, fault: Fault) -> None:
+        with self._access("write"):
+            append_line(self.path / ERRORS, fault.model_dump_json())
+
+    def write_report(self, report: Report) -> None:
+        with self._access("write"):
+            write_whole(self.path / REPORT_JSON, f"{report.model_dump_json(indent=2)}\n".encode())
+            write_whole(self.path / REPORT_CSV, as_csv(report).encode())
+
+    def config(self) -> EvalConfig:
+        with self._access("read", CONFIG):
+            return validated(EvalConfig, json.loads((self.path / CONFIG).read_bytes()))
+
+    def results(self) -> list[Result]:
+        """In the order in which they finished."""
+        open_keys = {trial.key for trial in self.config().trials()}
+        results = self._records(EPISODES, Result)
+        for result in results:
+            if result.key not in open_keys:
+                fault = f"{result.task} with seed {result.seed} is listed twice, or is not in {CONFIG}"
+                raise InputError(f"Cannot read {self.path / EPISODES}: {fault}.")
+            open_keys.remove(result.key)
+        return results
+
+    def faults(self) -> list[Fault]:
+        return self._records(ERRORS, Fault)
+
+    def tape(self, result: Result) -> Tape:
+        with self._access("read", f"the tape of {result.task} with seed {result.seed}"):
+            return Tape.unpack(self._tape_path(result).read_bytes())
+
+    def report(self) -> Report:
+        """From the logs alone, so also of an evaluation that is under way or was killed."""
+        return summarise(self.config(), self.results(), self.faults())
+
+    def _prepare(self, config: EvalConfig) -> None:
+        if (self.path / CONFIG).exists():
+            if changes := self.config().differences(config):
+                raise InputError(
+                    f"{self.path} holds another evaluation ({'; '.join(changes)}). Choose a new directory."
+                )
+        elif taken := [name for name in (EPISODES, ERRORS, REPORT_JSON, REPORT_CSV) if (self.path / name).exists()]:
+            raise InputError(f"{self.path} holds {taken[0]}, but no {CONFIG}. Choose a new directory.")
+        with self._access("write"):
+            if not (self.path / CONFIG).exists():
+                write_whole(self.path / CONFIG, f"{config.model_dump_json(indent=2)}\n".encode())
+            (self.path / TAPES).mkdir(exist_ok=True)
+            mend_lines(self.path / EPISODES)
+            mend_lines(self.path / ERRORS)
+
+    def _records(self, name: str, kind: type[Record]) -> list[Record]:
+        with self._access("read", name):
+            lines = whole_lines(self.path / name)
+        records = []
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                with self._access("read", f"line {number} of {name}"):
+                    records.append(validated(kind, json.loads(line)))
+        return records
+
+    def _tape_path(self, result: Result) -> Path:
+        return self.path / TAPES / f"{result.world_seed}.json.xz"  # a task's name may not be fit for a file
+
+    @contextmanager
+    def _access(self, verb: str, what: str = "results") -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError, lzma.LZMAError) as error:
+            raise InputError(f"Cannot {verb} {what} in the evaluation directory {self.path}: {error}") from None

@@ -1,0 +1,35 @@
+"""Judges an episode from what the world showed. The agent can be anyone's, so its word is not taken."""
+
+from typing import Any, SupportsFloat
+
+import gymnasium
+
+from optimus.core.contract import Observation, items_in
+from optimus.core.events import Episode
+from optimus.core.rules import load_game
+from optimus.evaluation.suite import Task
+from optimus.planner.task import parse_task
+
+Info = dict[str, Any]
+
+
+class Referee(gymnasium.Wrapper[Observation, Any, Observation, Any]):
+    observation: Observation
+    _info: Info
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
+        self.observation, self._info = self.env.reset(seed=seed, options=options)
+        return self.observation, self._info
+
+    def step(self, action: Any) -> tuple[Observation, SupportsFloat, bool, bool, Info]:
+        self.observation, *_, self._info = transition = self.env.step(action)
+        return transition
+
+    def confirm(self, episode: Episode, task: Task) -> None:
+        """A false report is a bug in the agent, so it raises."""
+        inventory, ticks = dict(items_in(self.observation)), self._info["ticks"]
+        success = parse_task(task.goal, load_game()).is_met(inventory) and "death" not in self._info
+        if (episode.success, episode.ticks, episode.inventory) != (success, ticks, inventory):
+            raise RuntimeError(f"the agent reports {episode}, but the world has {inventory} at tick {ticks}")
+        if ticks > task.max_ticks:
+            raise RuntimeError(f"the agent played {ticks} ticks on a budget of {task.max_ticks}")

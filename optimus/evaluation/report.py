@@ -1,0 +1,94 @@
+"""An evaluation in figures."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Self
+
+from optimus.core.contract import TICKS_PER_SECOND
+from optimus.evaluation.config import Conditions, EvalConfig
+from optimus.evaluation.records import Fault, Result
+from optimus.evaluation.statistics import Estimate, mean_of, wilson
+from optimus.evaluation.suite import Frozen
+
+
+class Score(Frozen):
+    episodes: int
+    successes: int
+    success_rate: Estimate | None
+    mean_ticks: float | None  # of the successes
+    mean_game_seconds: float | None
+    deaths: int
+    failures: dict[str, int]  # by ending and cause, the commonest first
+
+    @classmethod
+    def of(cls, results: Sequence[Result]) -> Self:
+        ticks = [result.ticks for result in results if result.success]
+        failures = Counter(f"{result.ending}: {result.cause}" for result in results if not result.success)
+        return cls(
+            episodes=len(results),
+            successes=len(ticks),
+            success_rate=wilson(len(ticks), len(results)) if results else None,
+            mean_ticks=fmean(ticks) if ticks else None,
+            mean_game_seconds=fmean(ticks) / TICKS_PER_SECOND if ticks else None,
+            deaths=sum(result.ending == "died" for result in results),
+            failures=_ranked(failures),
+        )
+
+
+class Report(Frozen):
+    suite: str
+    seeds: tuple[int, ...]
+    conditions: Conditions
+    unfinished: int  # episodes in no figure below
+    overall: Estimate | None
+    overall_groups: tuple[str, ...]
+    total: Score
+    groups: dict[str, Score]
+    tasks: dict[str, Score]
+    ticks_by_step: dict[str, int]
+    fallbacks: dict[str, int]
+    errors: dict[str, int]
+    ticks: int
+    seconds: float
+    peak_memory_mb: float
+
+
+def summarise(config: EvalConfig, results: Sequence[Result], faults: Sequence[Fault] = ()) -> Report:
+    suite = config.suite
+    by_group, by_task = defaultdict[str, list[Result]](list), defaultdict[str, list[Result]](list)
+    ticks_by_step, fallbacks = Counter[str](), Counter[str]()
+    for result in results:
+        by_group[result.group].append(result)
+        by_task[result.task].append(result)
+        ticks_by_step.update(result.ticks_by_step)
+        fallbacks.update(result.fallbacks)
+    groups = {group: Score.of(by_group[group]) for group in suite.groups}
+    return Report(
+        suite=suite.name,
+        seeds=config.seeds,
+        conditions=config.conditions,
+        unfinished=len(suite.tasks) * len(config.seeds) - len(results),
+        overall=overall([groups[group].success_rate for group in suite.overall]),
+        overall_groups=suite.overall,
+        total=Score.of(results),
+        groups=groups,
+        tasks={task.name: Score.of(by_task[task.name]) for task in suite.tasks},
+        ticks_by_step=_ranked(ticks_by_step),
+        fallbacks=_ranked(fallbacks),
+        errors=_ranked(Counter(fault.error for fault in faults)),
+        ticks=sum(result.ticks for result in results),
+        seconds=max((result.elapsed for result in results), default=0),
+        peak_memory_mb=max((result.peak_memory_mb for result in results), default=0),
+    )
+
+
+def overall(by_group: Sequence[Estimate | None]) -> Estimate | None:
+    """Each group weighs the same, however many tasks it has. With one missing there is no such figure."""
+    known = [estimate for estimate in by_group if estimate]
+    return mean_of(known) if known and len(known) == len(by_group) else None
+
+
+def _ranked(counts: Counter[str]) -> dict[str, int]:
+    """Ties go by name, so that the order in which episodes finished leaves no trace."""
+    return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))

@@ -1,0 +1,101 @@
+"""Reads a suite from TOML. Whatever is wrong is refused here, by the name of its field, before anything is played."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from optimus.core.errors import InputError
+from optimus.core.rules import load_game
+from optimus.core.validation import validated
+from optimus.evaluation.suite import Frozen, Suite, Task
+from optimus.planner.task import parse_task
+from optimus.worlds.overworld.options import read_start
+
+BUILT_IN = Path(__file__).parents[1] / "data" / "suites"
+
+Name = Annotated[str, StringConstraints(pattern=r"^[^\p{Cc}]+$", max_length=200)]
+
+
+class _Terms(Frozen):
+    """What a group sets for all its tasks, and a task may set for itself."""
+
+    max_ticks: int | None = Field(None, gt=0, strict=True)
+    biome: str | None = None
+    position: tuple[float, float, float] | None = None
+    inventory: dict[str, Annotated[int, Field(strict=True)]] | None = None
+
+    def start(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include={"biome", "position", "inventory"}, exclude_none=True)
+
+
+class _Entry(_Terms):
+    goal: Name
+    name: Name | None = None
+
+
+class _Group(_Terms):
+    tasks: list[Annotated[_Entry, BeforeValidator(lambda entry: {"goal": entry} if isinstance(entry, str) else entry)]]
+
+
+class _File(Frozen):
+    overall: tuple[str, ...] = ()
+    groups: dict[Name, _Group] = Field(min_length=1)
+
+
+def load_suite(source: str | Path) -> Suite:
+    """A built-in suite by its name, or the file at a path."""
+    built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
+    path = built_in.get(str(source), Path(source))
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        hint = f"Give a TOML file or one of: {', '.join(built_in)}"
+        raise InputError(f"Cannot read the suite {source}: {error.strerror}. {hint}.") from None
+    except ValueError as error:
+        raise InputError(f"The suite {source} is not TOML in UTF-8: {error}") from None
+    with _within(source):
+        file = validated(_File, table)
+        for group in file.overall:
+            if group not in file.groups:
+                raise InputError(f"overall: there is no group {group!r}")
+        return Suite(name=path.stem, tasks=_tasks(file), overall=tuple(dict.fromkeys(file.overall)))
+
+
+def _tasks(file: _File) -> tuple[Task, ...]:
+    tasks: dict[str, Task] = {}
+    for group_name, group in file.groups.items():
+        with _within(f"groups.{group_name}"):
+            read_start(group.start(), load_game())
+            if not group.tasks:
+                raise InputError("tasks: the list is empty")
+        for index, entry in enumerate(group.tasks):
+            with _within(f"groups.{group_name}.tasks.{index}"):
+                task = _task(entry, group_name, group)
+                if tasks.setdefault(task.name, task) is not task:
+                    raise InputError(f"name: an earlier task is called {task.name!r} too; give this one another")
+    return tuple(tasks.values())
+
+
+def _task(entry: _Entry, group_name: str, group: _Group) -> Task:
+    if (max_ticks := entry.max_ticks or group.max_ticks) is None:
+        raise InputError("max_ticks: give a budget here or for the group")
+    start = group.start()
+    if entry.biome or entry.position:  # two ways to say where, so either replaces both
+        start = {key: value for key, value in start.items() if key == "inventory"}
+    start |= entry.start()
+    read_start(start, load_game())
+    with _within("goal"):
+        parse_task(entry.goal, load_game())
+    return Task(name=entry.name or entry.goal, group=group_name, goal=entry.goal, max_ticks=max_ticks, start=start)
+
+
+@contextmanager
+def _within(place: object) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
