@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from optimus.controller.fusion import FELT, SEEN, SURE
 from optimus.controller.senses import Senses
 from optimus.controller.toolkit import Toolkit
-from optimus.controller.voxel_map import HARMFUL, LIQUID, LOOSE, SOLID
+from optimus.controller.voxel_map import HARMFUL, HOPELESS, LIQUID, LOOSE, SOLID
 from optimus.core.contract import LONGEST_HOLD, Action
 from optimus.core.geometry import FACES, Cell, Point, centre, shifted
 
 SPOTS = ((0, 0), (0.3, 0), (-0.3, 0), (0, 0.3), (0, -0.3), (0.42, 0), (-0.42, 0), (0, 0.42), (0, -0.42))  # on a face
 FLOWING_IN = FACES[:5]  # liquids come from the sides and from above
-CAVE_IN_TICKS = 10
+CAVE_IN_TICKS, LONGEST_BLIND, PATIENCE = 10, 70, 60
 SLOW = 8  # ticks past the expected time, after which a tool that has not worn is cause for a look
 
 
@@ -31,7 +31,8 @@ class Hands:
         """A point on the cell to aim at, and what hides it if every point is hidden."""
         eye = self._senses.resting_eye
         points = [point for face in FACES for point in _points_on(cell, face, eye)]
-        points.sort(key=lambda point: (round(math.dist(point, centre(cell)), 2), -_squareness(cell, point, eye)))
+        # The middle of a face, and of those the lowest, so that the floor is in the picture once the block is gone.
+        points.sort(key=lambda point: (round(math.dist(point, centre(cell)), 2), point[1]))
         for point in points:
             if not self._map.obstacle(eye, point, cell):
                 return point, None
@@ -75,45 +76,42 @@ class Hands:
     def _dig(self, cell: Cell, point: Point) -> None:
         avatar, senses = self._avatar, self._senses
         block = self._map.block(cell) or self.toolkit.rock
-        tool = self._take_tool(block)
+        tool = self._tool_for(block)
         expected = self._game.dig_ticks(block, tool, grounded=not senses.swimming, submerged=senses.submerged)
         if math.isinf(expected):
-            self._map.shun(cell, 3)
+            self._map.shun(cell, HOPELESS)
             return
-        due = max(avatar.tick, self._ready_at) + max(int(expected), 1)
-        patience = due + 2 * expected + 60
+        # Wear on a tool tells that a block broke. For a bare hand only the frame can, so it makes surer first.
+        due = max(avatar.tick, self._ready_at) + max(int(expected), 1) + (0 if tool else 2)
+        uses, next_look = avatar.uses_left()[tool or ""], min(due + SLOW * bool(tool), avatar.tick + LONGEST_BLIND)
         action: Action = {"camera": senses.turn_to(point)}
         if tool and tool != avatar.held:
             action["equip"] = tool
-        uses = avatar.uses_left()[tool] if tool else 0
-        while avatar.tick < patience:
-            # Past the expected time, the holds grow, so that a block that is only a little slower costs little.
-            ticks = min(due - avatar.tick if avatar.tick < due else 2 + (avatar.tick - due) // 2, LONGEST_HOLD)
-            senses.act(action | {"attack": 1, "ticks": ticks}, look=False)
+        while avatar.tick < due + 2 * expected + PATIENCE:
+            # Past the expected time the holds grow, so that a block that is only a little slower costs little.
+            ticks = due - avatar.tick if avatar.tick < due else 2 + (avatar.tick - due) // 2
+            senses.act(action | {"attack": 1, "ticks": min(ticks, LONGEST_HOLD)}, look=False)
             action = {}
-            if self._is_gone(cell, avatar.uses_left()[tool] < uses if tool else None, due):
-                self._ready_at = avatar.tick + self._game.body.dig_pause
+            if avatar.uses_left()[tool or ""] < uses:
+                self._look_into(cell, -FELT)
+            elif avatar.tick >= next_look:
+                self._look_into(cell, SEEN if tool or avatar.tick < due else 0)
+                next_look = avatar.tick + (LONGEST_HOLD if avatar.tick < due else 0)
+            if not self._map.has(cell, SOLID):
+                self._ready_at = avatar.tick + self._game.body.dig_pause - (0 if tool else 2)
                 self._settle(cell, block)
                 return
-            if senses.hurt or senses.submerged or (tool and avatar.uses_left()[tool] < uses):
-                return
-            if self._map.block(cell) not in (block, None) and self._take_tool(str(self._map.block(cell))) != tool:
+            if senses.hurt or senses.submerged or self._tool_for(self._map.block(cell) or block) != tool:
                 return
         avatar.report_fallback(f"gave up digging at {cell}, taken for {block}")
         self._map.believe(cell, -FELT)  # most likely nothing is there; if something is, walking into it will tell
-        self._map.shun(cell, 2)
+        self._map.shun(cell, HOPELESS - 1)
 
-    def _is_gone(self, cell: Cell, tool_wore: bool | None, due: int) -> bool:
-        """Wear on the tool tells that a block broke. For a bare hand only the frame can tell."""
-        early = due - self._avatar.tick
-        if tool_wore:
-            self._map.believe(cell, -FELT)
-        elif early > -SLOW if tool_wore is False else early > 0 and early // LONGEST_HOLD % 2 == 0:
-            return False
-        else:
-            self._map.believe(cell, SEEN if early > 0 or tool_wore is False else 0)
+    def _look_into(self, cell: Cell, evidence: int) -> None:
+        self._map.believe(cell, evidence)
+        for bared in self._map.neighbours(cell, SOLID):
+            self._map.doubt(bared)  # whatever was believed about it was seen through a block
         self._senses.see()
-        return self._map.block(cell) is not None and not self._map.has(cell, SOLID)
 
     def _settle(self, cell: Cell, block: str) -> None:
         """Deal with what digging let loose."""
@@ -122,7 +120,7 @@ class Hands:
         if self._map.neighbours(cell, LIQUID, FLOWING_IN) and filler and not self._map.has(feet, LIQUID):
             self._avatar.report_fallback(f"sealing {cell} against a liquid")
             self.place(filler, cell)
-            self._map.shun(cell, 3)
+            self._map.shun(cell, HOPELESS)
         elif self._map.has(shifted(cell, dy=1), LOOSE):
             self._senses.act({"ticks": CAVE_IN_TICKS}, look=False)
             for changed in (cell, shifted(cell, dy=1), self._map.landing(cell)):
@@ -131,7 +129,7 @@ class Hands:
         elif not self._map.has(cell, LIQUID):
             self._map.believe(cell, -FELT)
 
-    def _take_tool(self, block: str) -> str | None:
+    def _tool_for(self, block: str) -> str | None:
         """The best tool; failing that one already in hand, whose wear shows when the block breaks."""
         held, game = self._avatar.held, self._game
         tool = self.toolkit.best(block)
@@ -151,9 +149,3 @@ def _points_on(cell: Cell, face: Cell, eye: Point) -> Iterator[Point]:
         for spot in SPOTS:
             offsets = [*spot[:axis], 0, *spot[axis:]]
             yield middle[0] + offsets[0], middle[1] + offsets[1], middle[2] + offsets[2]
-
-
-def _squareness(cell: Cell, point: Point, eye: Point) -> float:
-    """How squarely the eye looks at the face that `point` is on."""
-    outward = (at - middle for at, middle in zip(point, centre(cell), strict=True))
-    return sum(out * (e - at) for out, e, at in zip(outward, eye, point, strict=True)) / math.dist(eye, point)

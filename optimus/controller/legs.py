@@ -26,6 +26,7 @@ class Legs:
         self._senses, self._avatar, self._map, self._hands = senses, senses.avatar, senses.map, hands
         self._body = senses.avatar.game.body
         self._tried: deque[Cell] = deque(maxlen=MEMORY)
+        self._inspected: Cell | None = None
 
     def ground(self) -> Ground:
         layers, dig_ticks, can_build = (
@@ -59,9 +60,9 @@ class Legs:
             self._avatar.report_fallback(f"avoiding {move.to}, after many tries at it")
             self._map.shun(move.to)
         floor = shifted(move.to, dy=-1)
-        if move.built:
+        if move.built and floor in (feet, self._inspected):
             self._build(feet, move)
-        elif not self._map.is_seen(floor) and not self._map.has(move.to, LIQUID):
+        elif move.built or not (self._trusts(floor) or self._map.has(move.to, LIQUID)):
             self._check_floor(floor)
         else:
             self._go(feet, self._farthest(feet, route.moves), last=len(route.moves) == 1)
@@ -81,10 +82,10 @@ class Legs:
     def recover(self) -> None:
         """Reflexes: land, come up for air, and get out of whatever hurts."""
         senses, avatar = self._senses, self._avatar
-        if senses.hurt and not senses.submerged:
-            self._escape()
         for _ in range(20):
-            if senses.submerged and not self._map.has(shifted(cell_at(avatar.eye), dy=1), SOLID):
+            if senses.hurt and not senses.submerged:
+                self._escape()
+            elif senses.submerged and not self._map.has(shifted(cell_at(avatar.eye), dy=1), SOLID):
                 senses.act({"camera": [-60 - avatar.pitch, 0], "ticks": 5})
             elif not avatar.grounded and not senses.swimming:
                 self._fall()
@@ -111,8 +112,11 @@ class Legs:
             for dy in (0, 1, 2):
                 self._map.believe(shifted(feet, dy=dy), 0)
             senses.act({"camera": [60 - avatar.pitch, 0], "attack": 1, "ticks": 20}, look=False)
-            hurt, _ = senses.hurt, senses.act({"attack": 1, "ticks": 5})
-            senses.hurt += hurt
+            senses.act({"ticks": 10})
+
+    def _trusts(self, floor: Cell) -> bool:
+        checked = not self._senses.wary or floor == self._inspected or self._map.is_felt(floor)
+        return checked and self._map.is_seen(floor)
 
     def _check_floor(self, floor: Cell) -> None:
         point, hidden = self._hands.view_of(floor)
@@ -120,7 +124,8 @@ class Legs:
             own = centre(self._senses.feet)
             self.step_to(((own[0] + point[0]) / 2, own[1], (own[2] + point[2]) / 2), sneak=True)
             point, _ = self._hands.view_of(floor)
-        self._senses.look_at(point)
+        self._senses.inspect_floor(floor, point)
+        self._inspected = floor
         if not self._map.is_seen(floor) and self._tried.count(shifted(floor, dy=1)) >= 2:
             self._map.shun(shifted(floor, dy=1))
 
@@ -131,7 +136,7 @@ class Legs:
             goal = centre(move.to)
             line = ((x + (goal[0] - x) * step / 8, y, z + (goal[2] - z) * step / 8) for step in range(1, 9))
             cells = {cell for point in line for cell in self._senses.footprint(point)}
-            is_safe = all(is_walkway(ground, *cell) and self._map.is_seen(shifted(cell, dy=-1)) for cell in cells)
+            is_safe = all(is_walkway(ground, *cell) and self._trusts(shifted(cell, dy=-1)) for cell in cells)
             if move.to[1] != feet[1] or not is_safe or any(map(self._map.trouble, cells)):
                 break
             best = move.to

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from optimus.controller.fusion import AIR, UNKNOWN, at
-from optimus.controller.voxel_map import HARMFUL, LIQUID, LOOSE, SOLID
+from optimus.controller.voxel_map import HARMFUL, HOPELESS, LIQUID, LOOSE, SOLID
 from optimus.core.kernel import Array, hot_kernel
 
 MOST_MOVES = 24
@@ -25,7 +25,10 @@ class Ground(NamedTuple):
 
 @hot_kernel
 def list_moves(ground: Ground, x: int, y: int, z: int, moves: Array) -> int:
-    """Fill rows of `moves` with dx, dy, dz, ticks, and whether a block must be placed to stand on."""
+    """Fill rows of `moves` with dx, dy, dz, ticks, and whether a block must be placed to stand on.
+
+    Digging straight down is not among them: every floor is seen before it is stood on.
+    """
     wet = _traits(ground, x, y, z) & LIQUID != 0
     afloat = wet and not _traits(ground, x, y - 1, z) & SOLID
     effort = 5.0 if afloat else 1.0  # digging without footing
@@ -63,9 +66,6 @@ def list_moves(ground: Ground, x: int, y: int, z: int, moves: Array) -> int:
         count = _add(ground, moves, count, x, y, z, 0, 1, 0, overhead * 5, False)
     elif ground.can_build and not afloat:
         count = _add(ground, moves, count, x, y, z, 0, 1, 0, PILLAR + overhead, True)
-    # Never dig the floor away without having seen the next one.
-    if not wet and ground.belief[at(x, y - 2, z)] != UNKNOWN and _is_floor(ground, x, y - 2, z):
-        count = _add(ground, moves, count, x, y, z, 0, -1, 0, JUMP + clearing(ground, x, y - 1, z), False)
     return count
 
 
@@ -76,7 +76,7 @@ def clearing(ground: Ground, x: int, y: int, z: int) -> float:
     belief = ground.belief[cell]
     if belief == AIR or ground.traits[belief] == LIQUID:
         return 0.0
-    if ground.traits[belief] & HARMFUL or ground.trouble[cell] >= 3:
+    if ground.traits[belief] & HARMFUL or ground.trouble[cell] >= HOPELESS:
         return math.inf
     above = _traits(ground, x, y + 1, z)
     around = above & ~LOOSE | _beside(ground, x, y, z)

@@ -3,6 +3,8 @@
 import itertools
 import math
 
+import numpy as np
+
 from optimus.controller.avatar import Avatar
 from optimus.controller.fusion import AIR, FELT, SURE
 from optimus.controller.landmarks import Landmarks
@@ -13,6 +15,7 @@ from optimus.core.geometry import Cell, Point, angles_to, cell_at, centre, shift
 
 COAST = 1.2  # on letting go of the keys, the body slides on for this many ticks' worth of its speed
 OPEN_SKY = 0.05  # of a frame
+SPECKS, WARY_TICKS = 3, 100
 
 
 class Senses:
@@ -26,6 +29,8 @@ class Senses:
         self.last_outdoors = self.last_safe = cell_at(avatar.position)
         self._water = next(name for name in game.tags["liquids"] if name not in game.tags["harmful"])
         self._drift = (0.0, 0.0)
+        self._scalding = self.map.liquids & self.map.mask(game.tags["harmful"])
+        self._wary_until = 0
 
     def act(self, action: Action, look: bool = True) -> None:
         """Act, and unless told otherwise spend the time that it takes to read the frame."""
@@ -51,6 +56,21 @@ class Senses:
     def look_around(self, pitch: float) -> None:
         for _ in range(4):
             self.act({"camera": [pitch - self.avatar.pitch, 90.0]})
+
+    def inspect_floor(self, floor: Cell, point: Point) -> None:
+        """Look at the top of a cell. Lava there rules it out at any depth: colour is surer than distance."""
+        self.map.doubt(floor)
+        self.look_at(point)
+        eye, percept = np.array(self.avatar.eye), self._percept
+        crossings = eye + percept.rays * ((floor[1] + 1 - eye[1]) / np.minimum(percept.rays[:, 1:2], -1e-6))
+        shown = percept.kinds[(np.abs(crossings - centre(floor))[:, ::2] < 0.4).all(1)]
+        if self._scalding[shown].sum() > max(SPECKS, len(shown) / 10):
+            self.map.believe(floor, FELT, self.map.kinds[shown[self._scalding[shown]][0]])
+
+    @property
+    def wary(self) -> bool:
+        """Whether lava was in sight just now."""
+        return self.avatar.tick < self._wary_until
 
     def turn_to(self, point: Point) -> list[float]:
         pitch, yaw = angles_to(self.resting_eye, point)
@@ -100,6 +120,9 @@ class Senses:
         percept = self._perception.see(frame, avatar.eye, avatar.pitch, avatar.yaw, field_of_view)
         self.map.absorb(percept, avatar.eye, self.submerged)
         self.landmarks.absorb(percept, avatar.eye)
+        self._percept = percept
+        if np.count_nonzero(self._scalding[percept.kinds]) > SPECKS:
+            self._wary_until = avatar.tick + WARY_TICKS
         if (percept.kinds == AIR).mean() > OPEN_SKY and not self.submerged:
             self.last_outdoors = cell_at(avatar.position)
         self._feel()

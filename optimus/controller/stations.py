@@ -12,7 +12,7 @@ from optimus.controller.legs import Legs
 from optimus.controller.pickup import Pickup
 from optimus.controller.routing import route_to_dig
 from optimus.controller.senses import Senses
-from optimus.controller.voxel_map import LIQUID, SOLID
+from optimus.controller.voxel_map import HOPELESS, LIQUID, SOLID
 from optimus.core.contract import LONGEST_HOLD, Action
 from optimus.core.geometry import SIDES, Cell, centre, shifted
 
@@ -58,7 +58,9 @@ class Stations:
                 pickup = Pickup(self._senses, self._legs, [name], FETCH_TICKS)
                 deadline = self._avatar.tick + FETCH_TICKS
                 self._map.believe(cell, FELT, name)
-                while self._map.has(cell, SOLID) and self._map.trouble(cell) < 3 and self._avatar.tick < deadline:
+                while (
+                    self._map.has(cell, SOLID) and self._map.trouble(cell) < HOPELESS and self._avatar.tick < deadline
+                ):
                     route = route_to_dig(self._legs.ground(), self._senses.feet, [cell], FETCH_TICKS)
                     self._legs.advance(route) if route.moves else self._legs.clear(cell)
                 pickup.expect(cell, name)

@@ -12,6 +12,7 @@ from optimus.core.geometry import FACES, Cell, Point, cell_at, shifted
 from optimus.core.kernel import Array, hot_kernel, kernel
 
 SOLID, LIQUID, HARMFUL, LOOSE = 1, 2, 4, 8  # traits; what is unknown counts as solid
+HOPELESS = 3  # so much trouble rules out digging a cell
 SLACK = 24  # how far the agent strays before the map's far side is wiped for reuse
 
 
@@ -60,6 +61,16 @@ class VoxelMap:
         layers.evidence[index] = evidence
         layers.belief[index] = layers.kinds[index] if evidence >= HINT else AIR if evidence <= -HINT else UNKNOWN
 
+    def doubt(self, cell: Cell) -> None:
+        """Keep the belief in a block, but so weakly that the next look decides. What was touched stays."""
+        index, layers = at(*cell), self.layers
+        if layers.evidence[index] <= SURE:
+            for layer in layers.evidence, layers.kind_evidence:
+                layer[index] = min(layer[index], SEEN // 2)
+
+    def is_felt(self, cell: Cell) -> bool:
+        return bool(self.layers.evidence[at(*cell)] > SURE)
+
     def shun(self, cell: Cell, times: int = 1) -> None:
         self.layers.trouble[at(*cell)] = min(self.trouble(cell) + times, 100)
 
@@ -103,7 +114,7 @@ def _nearest(layers: Layers, wanted: Array, around: Cell, radius: int) -> Array:
         for z in range(around[2] - radius, around[2] + radius + 1):
             for y in range(around[1] - radius // 2, around[1] + radius // 2 + 1):
                 cell = at(x, y, z)
-                if wanted[layers.belief[cell]] and layers.trouble[cell] < 2:
+                if wanted[layers.belief[cell]] and layers.trouble[cell] < HOPELESS - 1:
                     distance = abs(x - around[0]) + abs(z - around[2]) + 2 * abs(y - around[1] - 1)
                     # Nearby, a weak sighting is cheap to check.
                     if min(layers.evidence[cell], layers.kind_evidence[cell]) >= min(4 + distance, 12):
