@@ -1,5 +1,7 @@
 """`optimus eval`, `optimus report` and `optimus compare`"""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,7 +53,8 @@ def evaluate(
         ),
     )
     try:
-        with _executor(ray, workers) as executor, metering(console(stderr=True)) as meter:
+        # Ray announces a dead node on stdout, which is for the report alone.
+        with redirect_stdout(sys.stderr), _executor(ray, workers) as executor, metering(console(stderr=True)) as meter:
             figures = runner.evaluate(config, EvalDirectory(out), executor, meter)
     except KeyboardInterrupt:
         console(stderr=True).print("Interrupted. The same command again resumes.")

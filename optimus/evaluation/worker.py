@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import pkgutil
 import resource
 import sys
@@ -32,6 +33,8 @@ def attempt(trial: Trial) -> Played | Fault:
         _player.cache_clear()  # it may have been left in any state
         message = f"{type(error).__name__}: {error}"
         return Fault(task=trial.task.name, seed=trial.seed, error=message, traceback=traceback.format_exc())
+    finally:
+        gc.collect()  # an episode's map hangs in reference cycles, and the collector counts objects, not bytes
 
 
 class Player:
