@@ -60,7 +60,9 @@ class Play:
     def _act(self, action: Action) -> Observation:
         ticks = min(action.get("ticks", 1), self._max_ticks - self._ticks)
         action = action | {"ticks": ticks}
-        self._observation, _, died, cut_short, info = self._env.step(action)
+        observation: Observation
+        observation, _, died, cut_short, info = self._env.step(action)
+        self._observation = observation
         self._ticks = info.get("ticks", self._ticks + ticks)
         self.emit(Acted(self._ticks, action, self._observation))
         if died:
@@ -68,4 +70,4 @@ class Play:
         self.check()
         if cut_short:
             raise EpisodeOver("out_of_time", str(self.step))
-        return self._observation
+        return observation

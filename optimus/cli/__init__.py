@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from optimus.cli import evaluate, graph, plan, replay, run
+from optimus.cli import evaluate, graph, plan, replay, run, train
 from optimus.cli.shared import BAD_INPUT, complain
 from optimus.core.errors import InputError
 
@@ -20,6 +20,7 @@ app.command("eval")(evaluate.evaluate)
 app.command()(evaluate.report)
 app.command()(evaluate.compare)
 app.command()(replay.replay)
+app.command()(train.train)
 app.add_typer(graph.app, name="graph")
 
 

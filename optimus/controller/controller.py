@@ -77,7 +77,7 @@ class PixelController:
     def mine(self, items: Sequence[str], count: int, later: Sequence[Step] = ()) -> None:
         """Gain `count` of any of `items`."""
         heights = [source.height for step in later if (source := self._game.sources.get(step.source or ""))]
-        self._stations.pack_up({step.station for step in later if step.station} | {"crafting_table"})
+        self._stations.pack_up({step.station for step in later if step.station} | self._supplies.stations)
         keep = {*items, *(item for step in later for item in (step.item, *step.inputs, *step.fuel))}
         self._miner.mine(items, count, keep, min(filter(None, heights), default=None))
 

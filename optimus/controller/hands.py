@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 
-from optimus.controller.fusion import FELT, SEEN, SURE
+from optimus.controller.fusion import FELT, SEEN
 from optimus.controller.senses import Senses
 from optimus.controller.toolkit import Toolkit
 from optimus.controller.voxel_map import HARMFUL, HOPELESS, LIQUID, LOOSE, SOLID
@@ -21,7 +21,7 @@ class Hands:
         self._senses, self._avatar, self._map, self.toolkit = senses, senses.avatar, senses.map, toolkit
         self._game = senses.avatar.game
         self._ready_at = 0  # the tick at which the pause after the last block ends
-        self.on_dug: Callable[[Cell, str], None] = lambda cell, block: None
+        self.on_dug: Callable[[Cell, str], None] | None = None
 
     def filler(self) -> str | None:
         """The most plentiful block to build with."""
@@ -67,10 +67,10 @@ class Hands:
                         # Grass is not on the map, and it catches the crosshair. A touch clears it.
                         self._senses.act({"attack": 1, "ticks": 2}, look=False)
                         self._senses.act({"place": item}, look=False)
+                    if placed := self._avatar.count(item) < had:
+                        self._map.believe(cell, SEEN // 2, item)  # unless the frame shows that it went elsewhere
                     self._senses.see()
-                    if self._avatar.count(item) < had:
-                        self._map.believe(cell, SURE, item)
-                    return self._avatar.count(item) < had
+                    return placed
         return False
 
     def _dig(self, cell: Cell, point: Point) -> None:
@@ -115,10 +115,12 @@ class Hands:
 
     def _settle(self, cell: Cell, block: str) -> None:
         """Deal with what digging let loose."""
-        self.on_dug(cell, block)
+        if self.on_dug:
+            self.on_dug(cell, block)
         feet, filler = self._senses.feet, self.filler()
         if self._map.neighbours(cell, LIQUID, FLOWING_IN) and filler and not self._map.has(feet, LIQUID):
             self._avatar.report_fallback(f"sealing {cell} against a liquid")
+            self._senses.act({"ticks": self._game.body.pickup_delay + 1}, look=False)  # or the drop is walled in
             self.place(filler, cell)
             self._map.shun(cell, HOPELESS)
         elif self._map.has(shifted(cell, dy=1), LOOSE):

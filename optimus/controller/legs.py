@@ -9,7 +9,6 @@ from optimus.controller.hands import Hands
 from optimus.controller.moves import Ground, is_walkway
 from optimus.controller.routing import Move, Region, Route, route_to
 from optimus.controller.senses import Senses
-
 from optimus.controller.voxel_map import HARMFUL, LIQUID, SOLID
 from optimus.core.contract import Action
 from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
@@ -106,7 +105,7 @@ class Legs:
         if any(self._map.neighbours(shifted(feet, dy=dy), HARMFUL) for dy in (0, 1)) or senses.hurt > 2:
             avatar.report_fallback(f"fleeing harm at {feet}")
             self._map.shun(feet, 3)
-            senses.act(self._towards(centre(senses.last_safe)) | {"jump": 1, "ticks": 6})
+            senses.act(self._towards(centre(senses.last_safe)) | {"jump": 1, "ticks": 12})
         else:
             avatar.report_fallback(f"digging out of a cave-in at {feet}")
             for dy in (0, 1, 2):
@@ -194,7 +193,7 @@ class Legs:
     def _build(self, feet: Cell, move: Move) -> None:
         senses, avatar, filler = self._senses, self._avatar, self._hands.filler()
         assert filler is not None
-        floor, had = shifted(move.to, dy=-1), avatar.count(filler)
+        floor, had, self._inspected = shifted(move.to, dy=-1), avatar.count(filler), None
         if floor == feet:
             self.step_to(centre(feet))
             senses.act({"camera": [90 - avatar.pitch, 0], "jump": 1, "ticks": JUMP_TICKS}, look=False)

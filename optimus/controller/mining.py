@@ -46,9 +46,16 @@ class Miner:
 
     def mine(self, items: Sequence[str], count: int, keep: Collection[str], onward: int | None) -> None:
         """Gain `count` of any of `items`, without throwing away any of `keep`."""
-        avatar, quarry = self._avatar, self._quarry(items, count, onward)
+        quarry = self._quarry(items, count, onward)
         self._hands.on_dug = quarry.pickup.expect
-        while avatar.count(*items) < quarry.total:
+        try:
+            self._gather(quarry, keep)
+        finally:
+            self._hands.on_dug = None
+
+    def _gather(self, quarry: Quarry, keep: Collection[str]) -> None:
+        avatar = self._avatar
+        while avatar.count(*quarry.items) < quarry.total:
             began = avatar.tick
             self._legs.recover()
             self._supplies.make_room(keep)

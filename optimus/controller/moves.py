@@ -9,6 +9,7 @@ from optimus.core.kernel import Array, hot_kernel
 
 MOST_MOVES = 24
 JUMP, FALL, SWIM, DIVE, PILLAR, BRIDGE = 6.0, 2.0, 10.0, 60.0, 14.0, 30.0
+AFLOAT = 5.0  # times slower, to dig without footing
 GLANCE = 5.0  # to check a cell that is unknown but probably open
 FLOOD, CAVE_IN, BRINK, TROUBLE = 300.0, 30.0, 12.0, 60.0
 
@@ -31,7 +32,7 @@ def list_moves(ground: Ground, x: int, y: int, z: int, moves: Array) -> int:
     """
     wet = _traits(ground, x, y, z) & LIQUID != 0
     afloat = wet and not _traits(ground, x, y - 1, z) & SOLID
-    effort = 5.0 if afloat else 1.0  # digging without footing
+    effort = AFLOAT if afloat else 1.0
     count, overhead = 0, clearing(ground, x, y + 2, z) * effort
     for dx, dz in ((1, 0), (-1, 0), (0, 1), (0, -1)):
         i, k = x + dx, z + dz
@@ -63,7 +64,7 @@ def list_moves(ground: Ground, x: int, y: int, z: int, moves: Array) -> int:
         ):
             count = _add(ground, moves, count, x, y, z, dx, 0, dz, ground.walk * math.sqrt(2), False)
     if _traits(ground, x, y + 1, z) & LIQUID:
-        count = _add(ground, moves, count, x, y, z, 0, 1, 0, overhead * 5, False)
+        count = _add(ground, moves, count, x, y, z, 0, 1, 0, overhead * AFLOAT, False)
     elif ground.can_build and not afloat:
         count = _add(ground, moves, count, x, y, z, 0, 1, 0, PILLAR + overhead, True)
     return count

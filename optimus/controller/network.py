@@ -5,6 +5,7 @@ all over a wall or floor, so the network names the face's axis and that distance
 """
 
 import copy
+import itertools
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -41,7 +42,7 @@ class Prediction(NamedTuple):
 
     @classmethod
     def split(cls, output: Tensor) -> "Prediction":
-        return cls(*output.split([output.shape[-1] - 9, 3, 3, 3], -1))
+        return cls(*output.tensor_split([-9, -6, -3], -1))
 
 
 class Layer(nn.Module):
@@ -60,7 +61,7 @@ class Network(nn.Module):
     def __init__(self, kinds: Sequence[str]) -> None:
         super().__init__()
         self.kinds = tuple(kinds)
-        first, steps = WIDTHS[0], list(zip(WIDTHS, WIDTHS[1:], strict=False))
+        first, steps = WIDTHS[0], list(itertools.pairwise(WIDTHS))
         self.stem = Layer(3, first, kernel=6, stride=4)
         self.geometry = nn.Conv2d(GEOMETRY_CHANNELS, first, 1)
         self.entry = Layer(first, first)
@@ -70,7 +71,7 @@ class Network(nn.Module):
         self.up = nn.ModuleList(Layer(narrow, narrow) for narrow, _ in reversed(steps))
         self.context = nn.Linear(WIDTHS[-1], WIDTHS[-1])
         self.head = nn.Conv2d(first, len(kinds) + 9, 1)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, frames: Tensor, geometry: Tensor) -> Tensor:
         """From batches of `encode_frame` and `encode_rays` to (batch, grid cell, channel)."""

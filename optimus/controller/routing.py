@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from optimus.controller.fusion import at
-from optimus.controller.moves import MOST_MOVES, Ground, clearing, list_moves
+from optimus.controller.moves import AFLOAT, MOST_MOVES, Ground, clearing, list_moves
 from optimus.controller.voxel_map import LIQUID, SOLID
 from optimus.core.geometry import Cell
 from optimus.core.kernel import Array, hot_kernel, kernel
@@ -78,7 +78,7 @@ def _search(
         for move in range(list_moves(ground, x, y, z, moves)):
             dx, dy, dz, total = int(moves[move, 0]), int(moves[move, 1]), int(moves[move, 2]), cost + moves[move, 3]
             after = node + (dx * BOX + dy) * BOX + dz
-            if 0 <= min(i + dx, j + dy, k + dz) and max(i + dx, j + dy, k + dz) < BOX and total < costs[after] - 0.5:
+            if min(i + dx, j + dy, k + dz) >= 0 and max(i + dx, j + dy, k + dz) < BOX and total < costs[after] - 0.5:
                 costs[after], parents[after], built[after] = total, node, moves[move, 4] > 0
                 heapq.heappush(frontier, (total + _estimate(ground, goals, digs, x + dx, y + dy, z + dz), total, after))
 
@@ -98,7 +98,7 @@ def _estimate(ground: Ground, goals: Array, digs: bool, x: int, y: int, z: int) 
         dz = max(goals[goal, 0, 2] - z, z - goals[goal, 1, 2], 0)
         dy = max(goals[goal, 0, 1] - y - OVERHEAD_REACH * digs, y - goals[goal, 1, 1] - digs, 0)
         across = max(max(dx, dz) + 0.42 * min(dx, dz) - digs, 0)
-        least = min(least, across * ground.walk * GREED + dy * CLIMB)
+        least = min(least, float(across * ground.walk * GREED + dy * CLIMB))
     return least
 
 
@@ -121,4 +121,4 @@ def _finish(ground: Ground, goal: Array, digs: bool, x: int, y: int, z: int) -> 
         ticks += 2.0  # lower blocks go first, so that drops fall to the ground
     for level in range(lowest, highest + 1):
         ticks += clearing(ground, i, y + level, k)
-    return ticks * (5 if ground.traits[ground.belief[at(x, y, z)]] & LIQUID else 1)
+    return float(ticks * (AFLOAT if ground.traits[ground.belief[at(x, y, z)]] & LIQUID else 1))

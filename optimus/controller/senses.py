@@ -41,7 +41,7 @@ class Senses:
         avatar.act(action)
         self.submerged = avatar.air < air or avatar.air == 0
         self.hurt = health - avatar.health if before[1] - avatar.position[1] < 0.5 or self.submerged else 0.0
-        if avatar.health >= health and cell_at(before) != cell_at(avatar.position):
+        if avatar.health >= health and avatar.grounded and self.map.is_felt(shifted(cell_at(before), dy=-1)):
             self.last_safe = cell_at(before)
         coast = COAST / action.get("ticks", 1) if action.get("forward") else 0.0
         self._drift = (avatar.position[0] - before[0]) * coast, (avatar.position[2] - before[2]) * coast

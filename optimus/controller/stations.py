@@ -24,12 +24,15 @@ class Stations:
         self._senses, self._avatar, self._map, self._hands, self._legs = senses, senses.avatar, senses.map, hands, legs
         self.placed: dict[str, Cell] = {}
 
+    def is_at_hand(self, station: str) -> bool:
+        return station in self.placed or self._avatar.count(station) > 0
+
     def craft(self, item: str, count: int, station: str | None) -> None:
         target = self._avatar.count(item) + count
         while (had := self._avatar.count(item)) < target:
             self._senses.act(self._face(station) | {"craft": item}, look=False)
             if self._avatar.count(item) == had:
-                self._give_up(f"could not craft {item}", station)
+                raise StepFailedError(f"could not craft {item}")
 
     def smelt(self, item: str, count: int, inputs: Collection[str], fuel: Mapping[str, int], station: str) -> None:
         avatar, ticks = self._avatar, next(r.ticks for r in self._avatar.game.recipes[item] if r.action == "smelt")
@@ -42,11 +45,11 @@ class Stations:
                 action["equip"] = burned
             self._senses.act(action, look=False)
             if avatar.count(*inputs) == had:
-                self._give_up(f"could not load the {station} for {item}", station)
+                raise StepFailedError(f"could not load the {station} for {item}")
         deadline = avatar.tick + count * ticks + LONGEST_HOLD
         while avatar.count(item) < target:
             if avatar.tick > deadline:
-                self._give_up(f"the {station} gave too little {item}", station)
+                raise StepFailedError(f"the {station} gave too little {item}")
             self._legs.recover()
             self._senses.act(self._face(station) | {"ticks": LONGEST_HOLD}, look=False)
 
@@ -106,7 +109,3 @@ class Stations:
             + 5 * self._map.trouble(cell)
             + (not self._map.is_seen(cell))
         )
-
-    def _give_up(self, reason: str, station: str | None) -> None:
-        self.pack_up(self.placed.keys() & {station}) if station else None
-        raise StepFailedError(reason)

@@ -5,74 +5,63 @@ from collections.abc import Collection
 from optimus.controller.senses import Senses
 from optimus.controller.stations import Stations
 from optimus.controller.toolkit import Toolkit, is_cheap
-from optimus.core.game import Recipe
+from optimus.core.game import Ingredient, Recipe
 
 LAST_USES = 6  # enough to dig a niche for the table
-SPARES = 2
-FREE_SLOTS = 3
+BATCH = 2
+DEPTH = 3  # pickaxe, sticks, planks
+FREE_SLOTS, STACKS_OF_RUBBLE = 3, 2
 
 
 class Supplies:
     def __init__(self, senses: Senses, stations: Stations, toolkit: Toolkit) -> None:
-        self._senses, self._avatar, self._stations, self._game = senses, senses.avatar, stations, senses.avatar.game
-        game = self._game
+        self._senses, self._avatar, self._stations = senses, senses.avatar, stations
+        self._game = game = senses.avatar.game
         cheap = [tool for tool in sorted(game.blocks[toolkit.rock].tools) if is_cheap(game, tool)]
-        self.digger = min(cheap, key=lambda tool: game.dig_ticks(toolkit.rock, tool))
+        self._digger = min(cheap, key=lambda tool: game.dig_ticks(toolkit.rock, tool))
+        self.stations = {recipe.station for recipe in game.recipes[self._digger] if recipe.station}
 
     @property
     def running_out(self) -> bool:
-        return self._avatar.uses_left()[self.digger] <= LAST_USES and self._can_make(self.digger)
+        """Whether it is time to restock, and that can be done on the spot."""
+        return self._avatar.uses_left()[self._digger] <= LAST_USES and self._recipe(self._digger) is not None
 
     def restock(self) -> None:
-        """Craft diggers from what is carried, and take the table along again."""
-        self._avatar.report_fallback(f"the last {self.digger} is worn out; making more")
-        for _ in range(SPARES):
-            if self._can_make(self.digger):
-                self._make(self.digger)
-        self._stations.pack_up(self._game.tags["stations"])
+        for _ in range(BATCH):
+            if recipe := self._recipe(self._digger):
+                self._make(recipe)
+        self._stations.pack_up(self.stations)
 
     def make_room(self, keep: Collection[str]) -> None:
-        """Throw away rubble first, then whatever else the plan has no use for."""
+        """Throw away rubble: what there is most of first, and of the kinds to `keep` only a large surplus."""
         avatar, game = self._avatar, self._game
         while avatar.free_slots < FREE_SLOTS:
-            rubble = {*game.tags["filler"], *game.tags["falling"]}
-            spare = [
-                item
-                for item in avatar.inventory
-                if item in rubble and avatar.count(item) > 2 * game.items[item].stack and item not in keep
-            ]
-            spare = spare or [
-                item for item in avatar.inventory if item in rubble and avatar.count(item) > 4 * game.items[item].stack
-            ]
-            spare = spare or [item for item in avatar.inventory if item in rubble and item not in keep]
+            rubble = [item for item in (*game.tags["filler"], *game.tags["falling"]) if avatar.count(item)]
+            spare = [i for i in rubble if i not in keep or avatar.count(i) > STACKS_OF_RUBBLE * game.items[i].stack]
             if not spare:
                 return
             self._senses.act({"discard": max(spare, key=avatar.count)}, look=False)
 
-    def _can_make(self, item: str, depth: int = 3) -> bool:
-        return self._recipe(item, depth) is not None
-
-    def _recipe(self, item: str, depth: int) -> Recipe | None:
+    def _recipe(self, item: str, depth: int = DEPTH) -> Recipe | None:
+        """One that can be crafted from what is carried, in no more than `depth` stages."""
         for recipe in self._game.recipes.get(item, ()) if depth else ():
-            has_station = (
-                recipe.station is None or self._avatar.count(recipe.station) or recipe.station in self._stations.placed
-            )
+            has_station = recipe.station is None or self._stations.is_at_hand(recipe.station)
             if (
                 recipe.action == "craft"
                 and has_station
-                and all(
-                    self._avatar.count(*need.items) >= need.count
-                    or any(self._can_make(option, depth - 1) for option in need.items)
-                    for need in recipe.ingredients
-                )
+                and all(self._covers(need, depth) for need in recipe.ingredients)
             ):
                 return recipe
         return None
 
-    def _make(self, item: str, depth: int = 3) -> None:
-        recipe = self._recipe(item, depth)
-        assert recipe is not None
+    def _covers(self, need: Ingredient, depth: int) -> bool:
+        return self._avatar.count(*need.items) >= need.count or self._supplier(need, depth) is not None
+
+    def _supplier(self, need: Ingredient, depth: int) -> Recipe | None:
+        return next(filter(None, (self._recipe(item, depth - 1) for item in need.items)), None)
+
+    def _make(self, recipe: Recipe, depth: int = DEPTH) -> None:
         for need in recipe.ingredients:
-            if self._avatar.count(*need.items) < need.count:
-                self._make(next(option for option in need.items if self._can_make(option, depth - 1)), depth - 1)
-        self._stations.craft(item, recipe.count, recipe.station)
+            if self._avatar.count(*need.items) < need.count and (supplier := self._supplier(need, depth)):
+                self._make(supplier, depth - 1)
+        self._stations.craft(recipe.item, recipe.count, recipe.station)

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import platformdirs
+from numba import types
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -21,8 +22,8 @@ def kernel(function: Function) -> Function:
 
 
 def hot_kernel(function: Function) -> Function:
-    """A kernel for inner loops. It may not allocate, which spares it counting references to its arrays."""
-    return _compile(function, _nrt=False)
+    """A kernel for inner loops. It is inlined, and may not allocate, which spares it counting references to arrays."""
+    return _compile(function, _nrt=False, forceinline=True)
 
 
 def _compile(function: Function, **options: Any) -> Function:
@@ -30,9 +31,13 @@ def _compile(function: Function, **options: Any) -> Function:
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(Path(inspect.getfile(function)).parent)
     try:
-        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+        compiled: Any = numba.njit(cache=True, error_model="numpy", **options)(function)
     finally:
         config.CACHE_DIR = usual
+    # Left alone, numba compiles a kernel anew for each constant that another kernel passes to it.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda args, kwargs: resolve(tuple(map(types.unliteral, args)), kwargs)
+    return cast(Function, compiled)
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""Views of the embedded world such as a player meets: in the open, at trees, in caves, in water and in fresh tunnels."""
+"""Views of the embedded world as a player meets them: in the open, at trees, in caves, in water and in tunnels."""
 
 import itertools
 from collections.abc import Iterator, Sequence

@@ -39,6 +39,7 @@ class Scene(NamedTuple):
     eye: Point
     cracked: Cell
     shadow: float
+    murk_range: float  # so much water hides whatever is behind it
     sharp_range: float  # beyond this a texel is smaller than half a pixel
 
 
@@ -64,7 +65,7 @@ def march(scene: Scene, tile: Tile) -> bool:
     step = 1 if rays[axis, 0] > 0 else -1
     slab = math.floor(eye[axis])
     near, far = 0.0, abs(slab + (step > 0) - eye[axis])
-    low2, high2, low3, high3, end = _open_beam(tile, axis, near)
+    low2, high2, low3, high3, end = _open_beam(tile, axis, near, scene.murk_range)
     wet = False
     while near < end:
         span2, span3 = _span(eye[second], low2, high2, near, far), _span(eye[third], low3, high3, near, far)
@@ -80,8 +81,8 @@ def march(scene: Scene, tile: Tile) -> bool:
                         drawn |= _draw_block(scene, tile, block, x, y, z)
                         wet |= scene.kinds[block] == scene.water
         slab, near, far = slab + step, far, far + 1
-        if drawn:
-            low2, high2, low3, high3, end = _open_beam(tile, axis, near)
+        if drawn or wet:
+            low2, high2, low3, high3, end = _open_beam(tile, axis, near, scene.murk_range)
     return wet
 
 
@@ -93,13 +94,13 @@ def _measure_slopes(along: Array, second: Array, third: Array, slopes: Array) ->
 
 
 @hot_kernel
-def _open_beam(tile: Tile, axis: int, travelled: float) -> tuple[float, float, float, float, float]:
+def _open_beam(tile: Tile, axis: int, travelled: float, murk_range: float) -> tuple[float, float, float, float, float]:
     """The bounds of the slopes of the rays that have hit nothing yet, and how far along `axis` they can go."""
     along, solid, slopes, past = tile.rays[axis], tile.solid, tile.slopes, f32(travelled + 1e-3)
     most, least = np.int32(1 << 30), np.int32(-1 << 30)
     low2, high2, low3, high3, end = most, least, most, least, np.int32(0)
     for lane in range(LANES):
-        extent = solid[lane] * abs(along[lane])
+        extent = min(solid[lane], tile.water[lane] + f32(murk_range)) * abs(along[lane])
         is_open, slope2, slope3 = extent > past, slopes[lane], slopes[LANES + lane]
         low2, high2 = min(low2, slope2 if is_open else most), max(high2, slope2 if is_open else least)
         low3, high3 = min(low3, slope3 if is_open else most), max(high3, slope3 if is_open else least)
@@ -117,6 +118,8 @@ def _span(origin: float, low: float, high: float, near: float, far: float) -> tu
 def _draw_block(scene: Scene, tile: Tile, block: int, x: int, y: int, z: int) -> bool:
     """Draw the faces that are bare and turned to the eye. Returns whether any could stop a ray."""
     cells, shapes, shape = scene.cells, scene.shapes, scene.shapes[block]
+    if shape == LIQUID and _is_engulfed(scene, block, x, y, z):
+        return False
     corner = x - scene.eye[0], y - scene.eye[1], z - scene.eye[2]
     distance = max(abs(corner[0]), abs(corner[1]), abs(corner[2]))
     level = (distance > scene.sharp_range) + (distance > 2 * scene.sharp_range)
@@ -155,6 +158,15 @@ def _draw_block(scene: Scene, tile: Tile, block: int, x: int, y: int, z: int) ->
             _draw_face(tile.rays, layer, axis, plane, across, u, down, v, texture, lights, None)
         drawn = kind != scene.water
     return drawn
+
+
+@hot_kernel
+def _is_engulfed(scene: Scene, block: int, x: int, y: int, z: int) -> bool:
+    """A quick way out for the inside of a sea, seen from above or from within."""
+    dx, dz = -1 if x > scene.eye[0] else 1, -1 if z > scene.eye[2] else 1
+    above, below = block_at(scene.cells, x, y + 1, z), block_at(scene.cells, x, y - 1, z)
+    beside = block_at(scene.cells, x + dx, y, z) == block_at(scene.cells, x, y, z + dz) == block
+    return beside and above == block and (y < scene.eye[1] or below == block)
 
 
 @hot_kernel

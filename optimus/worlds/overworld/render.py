@@ -29,6 +29,7 @@ from optimus.worlds.overworld.voxels import Voxels
 TILE = 8
 NOWHERE: Cell = (0, -1, 0)
 VIEW_UNDER_WATER = 24.0
+MURK = 0.03  # opacity added by each block of water
 f32 = np.float32
 
 
@@ -64,6 +65,7 @@ class Renderer:
             eye=eye,
             cracked=dug or NOWHERE,
             shadow=float(atmosphere[2, 0]),
+            murk_range=float(1 - atmosphere[2, 1]) / MURK,
             sharp_range=1 / (10 * self._pixel),
         )
         camera = camera_axes(pitch, yaw) * np.array([[self._pixel], [self._pixel], [1]], f32)
@@ -156,7 +158,7 @@ def _shade(tile: Tile, colours: Array, atmosphere: Array, view: float, fog_start
         colour = _lit(colours[lane], solid[LIGHT * LANES + lane] if distance < f32(view) else f32(0))
         if water is not None:
             depth = distance - water[lane]
-            murk = min(opacity + depth * f32(0.03), f32(1)) if distance < f32(view) else f32(1)
+            murk = min(opacity + depth * f32(MURK), f32(1)) if distance < f32(view) else f32(1)
             surface = _lit(colours[LANES + lane], water[LIGHT * LANES + lane])
             colour = _blend(colour, surface, murk if depth > f32(0) else f32(0))
             distance = min(distance, water[lane])

@@ -1,0 +1,54 @@
+import itertools
+import json
+
+import numpy as np
+import pytest
+
+from optimus.cli import main
+from optimus.controller.network import GRID, load_network
+from optimus.core.errors import InputError
+from optimus.core.geometry import pixel_rays
+from optimus.training.fit import collate
+from optimus.training.scenes import KINDS, samples
+from optimus.training.train import HELD_OUT_STYLES, TRAINING_STYLES, train
+
+
+def test_training_learns_and_goes_on_where_it_stopped(tmp_path):
+    path, log = tmp_path / "weights.safetensors", {}
+    train(path, 20, on_step=log.__setitem__)
+    assert log[20] < log[1]
+    log.clear()
+    train(path, 22, on_step=log.__setitem__)
+    assert list(log) == [21, 22]
+    assert load_network(path)[1]["steps"] == "22"
+
+
+def test_the_command_reports_on_held_out_styles(tmp_path, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(["train", str(tmp_path / "weights.safetensors"), "--steps", "1", "--frames", "20", "--json"])
+    assert stop.value.code == 0
+    assert json.loads(capsys.readouterr().out)["held_out_styles"]["within_reach"]["rays"] > 0
+    assert set(TRAINING_STYLES).isdisjoint([0, *HELD_OUT_STYLES])
+
+
+def test_a_file_of_another_kind_is_never_overwritten(tmp_path):
+    (path := tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match="perception weights"):
+        train(path, 1)
+    assert path.read_text() == "mine"
+    with pytest.raises(InputError, match="'tpu' is not available"):
+        train(tmp_path / "new", 1, device="tpu")
+
+
+def test_sparse_rays_give_the_plane_of_each_face():
+    chosen = list(itertools.islice(samples(0, [1]), 0, 400, 25))
+    batch = collate(chosen, np.random.default_rng(0))
+    for sample, axes, planes in zip(chosen, batch.axes.numpy(), batch.planes.exp().numpy(), strict=True):
+        rays = pixel_rays(*GRID, sample.field_of_view, sample.pitch, sample.yaw).reshape(-1, 3)[sample.pixels]
+        ends = np.array(sample.eye)[axes] + np.sign(rays[np.arange(len(axes)), axes]) * planes
+        assert np.abs(ends - ends.round())[sample.kinds > 0].max() <= 0.051
+
+
+def test_the_scenes_show_every_kind():
+    seen = {int(kind) for sample in itertools.islice(samples(0, [1]), 4000) for kind in np.unique(sample.kinds)}
+    assert {KINDS[kind] for kind in seen} == set(KINDS)
