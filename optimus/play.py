@@ -22,7 +22,7 @@ class EpisodeOver(Exception):
 class Play:
     def __init__(
         self,
-        env: gymnasium.Env[Any, Any],
+        env: gymnasium.Env[Observation, Any],
         game: Game,
         goal: Goal,
         max_ticks: int,
@@ -60,9 +60,7 @@ class Play:
     def _act(self, action: Action) -> Observation:
         ticks = min(action.get("ticks", 1), self._max_ticks - self._ticks)
         action = action | {"ticks": ticks}
-        observation: Observation
-        observation, _, died, cut_short, info = self._env.step(action)
-        self._observation = observation
+        self._observation, _, died, cut_short, info = self._env.step(action)
         self._ticks = info.get("ticks", self._ticks + ticks)
         self.emit(Acted(self._ticks, action, self._observation))
         if died:
@@ -70,4 +68,4 @@ class Play:
         self.check()
         if cut_short:
             raise EpisodeOver("out_of_time", str(self.step))
-        return observation
+        return self._observation

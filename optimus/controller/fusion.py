@@ -19,7 +19,7 @@ SIDE = 256  # the map wraps around, in all three axes
 RANGE, BALLOT_SIDE = 28, 64
 HINT, SEEN, SURE, FELT = 4, 30, 100, 127  # levels of evidence; the last comes from touch, and sight barely moves it
 CLOSE = 5.0
-HITS, MISSES, LEADER, LEAD = range(4)
+HITS, MISSES, DOUBTS, LEADER, LEAD = TALLIES = range(5)
 
 
 class Layers(NamedTuple):
@@ -31,7 +31,7 @@ class Layers(NamedTuple):
 
 
 class Ballot(NamedTuple):
-    votes: Array  # by cell around the eye: HITS, MISSES, the LEADER among the kinds and its LEAD
+    votes: Array  # by cell around the eye: HITS, MISSES, DOUBTS, the LEADER among the kinds and its LEAD
     touched: Array
 
 
@@ -77,6 +77,7 @@ def _vote(ballot: Ballot, count: int, percept: Percept, ray: int, start: Point, 
             ballot.touched[count], votes[slot, MISSES], count = slot, 1e-6, count + 1
         if left > end:
             votes[slot, HITS] += weight
+            votes[slot, DOUBTS] += (1 - weight) / 2
             say = weight * (2 * percept.kind_odds[ray] - 1)
             votes[slot, LEAD] += say if votes[slot, LEADER] == kind else -say
             if votes[slot, LEAD] < 0:
@@ -106,7 +107,7 @@ def _crossings(origin: float, slope: float) -> tuple[int, float, float]:
 def _update(layers: Layers, cell: np.uint64, votes: Array, trust: float, is_liquid: bool) -> None:
     evidence = float(layers.evidence[cell])
     if abs(evidence) <= 2 * trust:
-        step = 0.75 * trust * (votes[HITS] - votes[MISSES]) / (votes[HITS] + votes[MISSES] + 1)
+        step = 0.75 * trust * (votes[HITS] - votes[MISSES]) / (votes[HITS] + votes[MISSES] + votes[DOUBTS] + 1)
         # A liquid can come at any time, and is hard to mistake.
         is_stubborn = abs(evidence) > SURE and not (step > 0 and is_liquid)
         moved = evidence + (step / 8 if is_stubborn else step * (1 + is_liquid))

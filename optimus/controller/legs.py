@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from optimus.controller.fusion import FELT, SURE
+from optimus.controller.fusion import FELT, SEEN, SURE
 from optimus.controller.hands import Hands
 from optimus.controller.moves import Ground, is_walkway
 from optimus.controller.routing import Move, Region, Route, route_to
@@ -16,6 +16,7 @@ from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
 STRIDE = 3  # blocks run between two looks
 GAZE = 22.0  # pitch on the move: the next floor and the horizon are both in view
 ARRIVED = 0.16
+FIRM = 65  # evidence
 JUMP_TICKS = 4  # until the feet are a block up
 DITHERING, MEMORY = 5, 20  # so many tries at one cell, among the last so many
 
@@ -92,12 +93,9 @@ class Legs:
                 return
 
     def _fall(self) -> None:
-        senses, avatar = self._senses, self._avatar
-        height = avatar.position[1]
-        below = height - self._map.landing(cell_at(avatar.position))[1]
-        senses.act({"ticks": max(math.ceil(math.sqrt(below) * 3), 2)}, look=False)
-        if not avatar.grounded and abs(height - avatar.position[1]) < 0.08:
-            senses.act({"camera": [80 - avatar.pitch, 0]})  # so slow a fall may be water
+        position = self._avatar.position
+        drop = position[1] - self._map.landing(cell_at(position))[1]
+        self._senses.act({"ticks": max(math.ceil(math.sqrt(drop) * 3), 2)}, look=False)
 
     def _escape(self) -> None:
         senses, avatar = self._senses, self._avatar
@@ -114,8 +112,11 @@ class Legs:
             senses.act({"ticks": 10})
 
     def _trusts(self, floor: Cell) -> bool:
-        checked = not self._senses.wary or floor == self._inspected or self._map.is_felt(floor)
-        return checked and self._map.is_seen(floor)
+        """A glimpse will do where a mistake means a stumble. Over a cave or by lava it takes a clear look."""
+        if floor == self._inspected or self._map.is_felt(floor):
+            return self._map.is_seen(floor, FIRM - 10)
+        is_outdoors = self._senses.outdoors
+        return not self._senses.wary and self._map.is_seen(floor, SEEN if is_outdoors else FIRM)
 
     def _check_floor(self, floor: Cell) -> None:
         point, hidden = self._hands.view_of(floor)
@@ -125,7 +126,7 @@ class Legs:
             point, _ = self._hands.view_of(floor)
         self._senses.inspect_floor(floor, point)
         self._inspected = floor
-        if not self._map.is_seen(floor) and self._tried.count(shifted(floor, dy=1)) >= 2:
+        if self._map.has(floor, SOLID) and not self._trusts(floor) and self._tried.count(shifted(floor, dy=1)) >= 2:
             self._map.shun(shifted(floor, dy=1))
 
     def _farthest(self, feet: Cell, moves: Sequence[Move]) -> Cell:

@@ -14,6 +14,7 @@ from optimus.core.contract import Action
 from optimus.core.geometry import Cell, Point, angles_to, cell_at, centre, shifted, wrapped
 
 COAST = 1.2  # on letting go of the keys, the body slides on for this many ticks' worth of its speed
+SINKING = 0.05  # blocks a tick
 OPEN_SKY = 0.05  # of a frame
 SPECKS, WARY_TICKS = 3, 100
 
@@ -30,25 +31,28 @@ class Senses:
         self._water = next(name for name in game.tags["liquids"] if name not in game.tags["harmful"])
         self._drift = (0.0, 0.0)
         self._scalding = self.map.liquids & self.map.mask(game.tags["harmful"])
-        self._wary_until = 0
+        self._wary_until = self._sinking = 0
 
     def act(self, action: Action, look: bool = True) -> None:
         """Act, and unless told otherwise spend the time that it takes to read the frame."""
-        avatar = self.avatar
+        avatar, ticks = self.avatar, action.get("ticks", 1)
         if self.swimming:
             action["jump"] = 1
-        before, air, health = avatar.position, avatar.air, avatar.health
+        before, air, health, was_grounded = avatar.position, avatar.air, avatar.health, avatar.grounded
         avatar.act(action)
+        fallen = before[1] - avatar.position[1]
         self.submerged = avatar.air < air or avatar.air == 0
-        self.hurt = health - avatar.health if before[1] - avatar.position[1] < 0.5 or self.submerged else 0.0
-        if avatar.health >= health and avatar.grounded and self.map.is_felt(shifted(cell_at(before), dy=-1)):
+        self.hurt = 0.0 if avatar.grounded and fallen > 0 else max(health - avatar.health, 0.0)
+        if not self.hurt and avatar.grounded and self.map.is_felt(shifted(cell_at(before), dy=-1)):
             self.last_safe = cell_at(before)
-        coast = COAST / action.get("ticks", 1) if action.get("forward") else 0.0
+        # In air, no two actions in a row lose height this slowly.
+        is_slow = not (was_grounded or avatar.grounded) and 0 < fallen < SINKING * ticks
+        self._sinking = self._sinking + 1 if is_slow else 0
+        if self._sinking >= 2:
+            self.map.believe(cell_at(avatar.position), SURE, self._water)
+        coast = COAST / ticks if action.get("forward") else 0.0
         self._drift = (avatar.position[0] - before[0]) * coast, (avatar.position[2] - before[2]) * coast
-        if look:
-            self.see()
-        else:
-            self._feel()
+        self.see() if look else self._feel()
 
     def look_at(self, point: Point) -> None:
         self.act({"camera": self.turn_to(point)})
@@ -66,6 +70,10 @@ class Senses:
         shown = percept.kinds[(np.abs(crossings - centre(floor))[:, ::2] < 0.4).all(1)]
         if self._scalding[shown].sum() > max(SPECKS, len(shown) / 10):
             self.map.believe(floor, FELT, self.map.kinds[shown[self._scalding[shown]][0]])
+
+    @property
+    def outdoors(self) -> bool:
+        return self.avatar.position[1] >= self.last_outdoors[1] - 2
 
     @property
     def wary(self) -> bool:

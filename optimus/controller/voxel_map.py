@@ -5,7 +5,20 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from optimus.controller.fusion import AIR, BALLOT_SIDE, HINT, SEEN, SIDE, SURE, UNKNOWN, Ballot, Layers, at, fuse
+from optimus.controller.fusion import (
+    AIR,
+    BALLOT_SIDE,
+    HINT,
+    SEEN,
+    SIDE,
+    SURE,
+    TALLIES,
+    UNKNOWN,
+    Ballot,
+    Layers,
+    at,
+    fuse,
+)
 from optimus.controller.perception import Percept
 from optimus.core.game import Game
 from optimus.core.geometry import FACES, Cell, Point, cell_at, shifted
@@ -22,7 +35,7 @@ class VoxelMap:
         evidence, kind_evidence = np.zeros((2, SIDE**3), np.int8)
         likeliest, trouble = np.zeros((2, SIDE**3), np.uint8)
         self.layers = Layers(np.full(SIDE**3, UNKNOWN, np.uint8), evidence, likeliest, kind_evidence, trouble)
-        self._ballot = Ballot(np.zeros((BALLOT_SIDE**3, 4), np.float32), np.zeros(BALLOT_SIDE**3, np.int64))
+        self._ballot = Ballot(np.zeros((BALLOT_SIDE**3, len(TALLIES)), np.float32), np.zeros(BALLOT_SIDE**3, np.int64))
         self._middle = list(cell_at(start))
         self.liquids = self.mask(game.tags["liquids"])
         traits = np.where(self.liquids, LIQUID, SOLID) + HARMFUL * self.mask(game.tags["harmful"])
@@ -45,9 +58,9 @@ class VoxelMap:
     def has(self, cell: Cell, traits: int) -> bool:
         return bool(self.traits[self.layers.belief[at(*cell)]] & traits)
 
-    def is_seen(self, cell: Cell) -> bool:
+    def is_seen(self, cell: Cell, evidence: int = SEEN) -> bool:
         index = at(*cell)
-        return bool(abs(self.layers.evidence[index]) >= SEEN and self.layers.belief[index] != UNKNOWN)
+        return bool(abs(self.layers.evidence[index]) >= evidence and self.layers.belief[index] != UNKNOWN)
 
     def believe(self, cell: Cell, evidence: int, block: str | None = None) -> None:
         """Set what is known by other means than sight. A block of no named kind keeps its kind, or is rock."""

@@ -10,10 +10,11 @@ from optimus.core.geometry import SIDES, Cell, Point, angles_to, cell_at, centre
 from optimus.core.kernel import Array
 from optimus.core.rules import load_game
 from optimus.training.samples import Sample
+from optimus.worlds.overworld.caves import LAVA_LEVEL
 from optimus.worlds.overworld.collision import overlaps
 from optimus.worlds.overworld.env import GAME
 from optimus.worlds.overworld.landscape import SEA_LEVEL, Biome
-from optimus.worlds.overworld.palette import AIR, CUBE, CUTOUT, IDS, KIND, LAVA, NAMES, SHAPE, WATER, is_solid
+from optimus.worlds.overworld.palette import AIR, CUBE, CUTOUT, IDS, KIND, LAVA, NAMES, SHAPE, VOID, WATER, is_solid
 from optimus.worlds.overworld.rays import trace, trace_all
 from optimus.worlds.overworld.render import Renderer
 from optimus.worlds.overworld.terrain import Terrain
@@ -51,7 +52,7 @@ def samples(seed: int, styles: Sequence[int]) -> Iterator[Sample]:
     rng = np.random.default_rng(seed)
     while True:
         site = Site(rng, styles)
-        for scene in (site.open_air, site.trees, site.caves, site.water, site.mines):
+        for scene in (site.open_air, site.trees, site.caves, site.water, site.mines, site.breaches):
             yield from scene()
 
 
@@ -68,7 +69,7 @@ class Site:
         self.renderers = [Renderer(make_style(int(style)), FRAME, fov, VIEW) for style in rng.choice(styles, 6)]
 
     def open_air(self) -> Iterator[Sample]:
-        for feet in self._spots(50, lowest=SEA_LEVEL):
+        for feet in self._spots(44, lowest=SEA_LEVEL):
             if self.rng.random() < 0.25:
                 self._build_beside(feet)
             yield self._photograph(feet, self.rng.normal(14, 20))
@@ -92,14 +93,38 @@ class Site:
 
     def water(self) -> Iterator[Sample]:
         wet = self._patch() == WATER
-        for feet in self._pick(wet & ~np.roll(wet, -1, -1), 5) + self._pick(wet, 3):
+        for feet in self._pick(wet & ~np.roll(wet, -1, -1), 12) + self._pick(wet, 3):
             yield self._photograph(feet, self.rng.normal(5, 30), afloat=True)
 
     def mines(self) -> Iterator[Sample]:
         depths = self.rng.integers(5, [14, 14, 30, 55, 55]).tolist()
         starts = [(self.middle[0] + 9 * index - 18, y, self.middle[2]) for index, y in enumerate(depths)]
         for start in self._spots(2, lowest=SEA_LEVEL) + starts:
-            yield from itertools.islice(self._mine(start), 18)
+            yield from itertools.islice(self._mine(start), 15)
+
+    def breaches(self) -> Iterator[Sample]:
+        """A tunnel's end, with and without a cave behind or below it. To mistake one for the other is to fall."""
+        rng, shapes = self.rng, SHAPE[self._patch()]
+        under_rock = (shapes == VOID) & np.all([np.roll(shapes, -up, -1) == CUBE for up in (1, 2, 3, 4)], 0)
+        for hollow in self._pick(under_rock, 6) + self._pick(shapes[..., :50] == CUBE, 6):
+            if hollow[1] < 6:
+                continue
+            if is_solid(self.voxels[hollow]) and rng.random() < 0.6:
+                self._excavate(hollow)
+            (dx, dz), rise = SIDES[rng.integers(4)], int(rng.choice([1, 1, 2, 2, 2, 3]))
+            feet = shifted(hollow, dx, rise, dz)
+            self.voxels[shifted(feet, dy=-1)] = IDS["stone"]
+            for cell in (feet, shifted(feet, dy=1), *(shifted(hollow, dy=dy) for dy in range(2, rise + 2))):
+                self.voxels[cell] = AIR
+            for dy in (2, 1):
+                self.voxels[shifted(hollow, dy=dy)] = AIR
+                yield self._photograph(feet, target=shifted(hollow, dy=dy - int(rng.integers(2))))
+
+    def _excavate(self, top: Cell) -> None:
+        west, east, north, south = self.rng.integers(0, 4, 4).tolist()
+        depth = min(int(self.rng.choice([1, 2, 3, 5, 8, 14, 25])), top[1])
+        for offset in itertools.product(range(-west, east + 1), range(0, -depth, -1), range(-north, south + 1)):
+            self.voxels[shifted(top, *offset)] = LAVA if top[1] + offset[1] <= LAVA_LEVEL else AIR
 
     def _mine(self, feet: Cell) -> Iterator[Sample]:
         """Tunnels, stairs, shafts and peepholes, photographed between blows."""
