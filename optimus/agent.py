@@ -15,7 +15,7 @@ from optimus.core.goal import Goal, Step
 from optimus.core.rules import load_game
 from optimus.memory.graph import KnowledgeGraph
 from optimus.planner.planner import NoRouteError, Planner
-from optimus.planner.provisions import provisioned, without_tunnel_wear
+from optimus.planner.provisions import for_a_miner, provisioned
 from optimus.planner.task import parse_task
 from optimus.play import EpisodeOver, Play
 
@@ -33,7 +33,7 @@ class Agent:
     ) -> None:
         self.game = load_game(game)
         self.perception = perception or LearnedPerception.load()
-        self.planner = planner or Planner(KnowledgeGraph.of(without_tunnel_wear(self.game)), self.perception.kinds)
+        self.planner = planner or Planner(KnowledgeGraph.of(for_a_miner(self.game)), self.perception.kinds)
         self._make_controller = controller
 
     def run(

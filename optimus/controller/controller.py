@@ -11,6 +11,7 @@ from optimus.controller.legs import Legs
 from optimus.controller.mining import Miner
 from optimus.controller.perception import Perception
 from optimus.controller.senses import Senses
+from optimus.controller.smelting import Smelter
 from optimus.controller.stations import Stations
 from optimus.controller.supplies import Supplies
 from optimus.controller.toolkit import Toolkit
@@ -38,6 +39,7 @@ class PixelController:
         self._hands = Hands(senses, toolkit)
         self._legs = Legs(senses, self._hands)
         self._stations = Stations(senses, self._hands, self._legs)
+        self._smelter = Smelter(senses, self._legs, self._stations)
         self._supplies = Supplies(senses, self._stations, toolkit)
         self._miner = Miner(senses, self._hands, self._legs, self._supplies)
 
@@ -51,7 +53,7 @@ class PixelController:
                 case "craft":
                     self.craft(step.item, step.count)
                 case "smelt":
-                    self._stations.smelt(step.item, step.count, step.inputs, step.fuel, step.station or "")
+                    self.smelt(step, later)
                 case _:
                     raise StepFailedError(f"cannot {step.action}")
         except StepFailedError:
@@ -61,7 +63,7 @@ class PixelController:
             raise
 
     def holdings(self) -> Counter[str]:
-        return self._avatar.inventory + Counter(self._stations.placed.keys())
+        return self._avatar.inventory + Counter(self._stations.placed.values())
 
     def explore(self, blocks: Sequence[str] = (), ticks: int = 200) -> bool:
         """Walk the surface until one of `blocks` is on the map. Returns whether one is."""
@@ -88,6 +90,9 @@ class PixelController:
                 self._stations.craft(item, count, recipe.station)
                 return
         raise StepFailedError(f"lacks the ingredients of {item}")
+
+    def smelt(self, step: Step, later: Sequence[Step] = ()) -> None:
+        self._smelter.smelt(step, reserved=sum((Counter(each.inputs) for each in later), Counter[str]()))
 
     def place(self, item: str, cell: Cell) -> None:
         if not self._hands.place(item, cell):

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from optimus.controller.fusion import FELT, SEEN, SURE
+from optimus.controller.fusion import FELT, SURE
 from optimus.controller.hands import Hands
 from optimus.controller.moves import Ground, is_walkway
 from optimus.controller.routing import Move, Region, Route, route_to
@@ -16,7 +16,7 @@ from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
 STRIDE = 3  # blocks run between two looks
 GAZE = 22.0  # pitch on the move: the next floor and the horizon are both in view
 ARRIVED = 0.16
-FIRM = 65  # evidence
+FAIR, FIRM = 20, 45  # evidence for a floor
 JUMP_TICKS = 4  # until the feet are a block up
 DITHERING, MEMORY = 5, 20  # so many tries at one cell, among the last so many
 
@@ -53,7 +53,7 @@ class Legs:
         feet, move = self._senses.feet, route.moves[0]
         blocked = [cell for cell in _swept(feet, move.to) if self._map.has(cell, SOLID)]
         if blocked:
-            self.clear(blocked[0])
+            self._clear(blocked[0])
             return
         self._tried.append(move.to)
         if self._tried.count(move.to) >= DITHERING:
@@ -67,7 +67,11 @@ class Legs:
         else:
             self._go(feet, self._farthest(feet, route.moves), last=len(route.moves) == 1)
 
-    def clear(self, cell: Cell) -> None:
+    def approach(self, route: Route, block: Cell) -> None:
+        """Do the next thing towards digging `block`, at the end of `route`."""
+        self.advance(route) if route.moves else self._clear(block)
+
+    def _clear(self, cell: Cell) -> None:
         """Work on a cell beside or above, from the middle of the agent's own if that gives a better view."""
         if self._hands.view_of(cell)[1]:
             self.step_to(centre(self._senses.feet))
@@ -112,17 +116,18 @@ class Legs:
             senses.act({"ticks": 10})
 
     def _trusts(self, floor: Cell) -> bool:
-        """A glimpse will do where a mistake means a stumble. Over a cave or by lava it takes a clear look."""
-        if floor == self._inspected or self._map.is_felt(floor):
-            return self._map.is_seen(floor, FIRM - 10)
-        is_outdoors = self._senses.outdoors
-        return not self._senses.wary and self._map.is_seen(floor, SEEN if is_outdoors else FIRM)
+        if self._map.is_felt(floor):
+            return True
+        # A floor one step down shows little of itself, so even a clear look at it gives less evidence.
+        is_level = floor[1] >= self._avatar.position[1] - 1.5
+        needed = FIRM if is_level and not self._senses.outdoors else FAIR
+        return self._map.is_seen(floor, needed) and (floor == self._inspected or not self._senses.wary)
 
     def _check_floor(self, floor: Cell) -> None:
         point, hidden = self._hands.view_of(floor)
-        if hidden:
+        if hidden or floor == self._inspected:
             own = centre(self._senses.feet)
-            self.step_to(((own[0] + point[0]) / 2, own[1], (own[2] + point[2]) / 2), sneak=True)
+            self.step_to(_between(own, centre(floor), 0.5), sneak=True)
             point, _ = self._hands.view_of(floor)
         self._senses.inspect_floor(floor, point)
         self._inspected = floor
@@ -131,10 +136,10 @@ class Legs:
 
     def _farthest(self, feet: Cell, moves: Sequence[Move]) -> Cell:
         """The last cell of the route's level start that can be run to in a straight line."""
-        ground, best, (x, y, z) = self.ground(), moves[0].to, self._avatar.position
+        ground, best = self.ground(), moves[0].to
         for move in moves[1:STRIDE] if best[1] == feet[1] else ():
             goal = centre(move.to)
-            line = ((x + (goal[0] - x) * step / 8, y, z + (goal[2] - z) * step / 8) for step in range(1, 9))
+            line = (_between(self._avatar.position, goal, step / 8) for step in range(1, 9))
             cells = {cell for point in line for cell in self._senses.footprint(point)}
             is_safe = all(is_walkway(ground, *cell) and self._trusts(shifted(cell, dy=-1)) for cell in cells)
             if move.to[1] != feet[1] or not is_safe or any(map(self._map.trouble, cells)):
@@ -208,7 +213,7 @@ class Legs:
         elif not self._hands.place(filler, floor):
             # Sneaking, the body can lean far enough out to see the side of its own floor.
             own, goal = centre(feet), centre(move.to)
-            self.step_to((own[0] + (goal[0] - own[0]) * 0.72, own[1], own[2] + (goal[2] - own[2]) * 0.72), sneak=True)
+            self.step_to(_between(own, goal, 0.72), sneak=True)
             senses.act({"sneak": 1, "ticks": 3}, look=False)
             if not self._hands.place(filler, floor):
                 self._map.shun(move.to)
@@ -219,6 +224,11 @@ class Legs:
 
     def _distance(self, point: Point) -> float:
         return math.dist(self._senses.resting_eye[::2], point[::2])
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    """On the level of `start`."""
+    return start[0] + (end[0] - start[0]) * share, start[1], start[2] + (end[2] - start[2]) * share
 
 
 def _swept(feet: Cell, to: Cell) -> list[Cell]:

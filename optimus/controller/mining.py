@@ -69,7 +69,7 @@ class Miner:
             if quarry.pickup.outstanding and (route is None or len(route.moves) > 1):
                 quarry.pickup.fetch()
             elif route and block:
-                self._legs.advance(route) if route.moves else self._legs.clear(block)
+                self._legs.approach(route, block)
             else:
                 self._search(quarry)
             if avatar.tick == began:

@@ -45,7 +45,7 @@ class Supplies:
     def _recipe(self, item: str, depth: int = DEPTH) -> Recipe | None:
         """One that can be crafted from what is carried, in no more than `depth` stages."""
         for recipe in self._game.recipes.get(item, ()) if depth else ():
-            has_station = recipe.station is None or self._stations.is_at_hand(recipe.station)
+            has_station = self._stations.is_at_hand(recipe.station)
             if (
                 recipe.action == "craft"
                 and has_station

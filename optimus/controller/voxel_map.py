@@ -79,7 +79,7 @@ class VoxelMap:
         index, layers = at(*cell), self.layers
         if layers.evidence[index] <= SURE:
             for layer in layers.evidence, layers.kind_evidence:
-                layer[index] = min(layer[index], SEEN // 2)
+                layer[index] = min(layer[index], HINT)
 
     def is_felt(self, cell: Cell) -> bool:
         return bool(self.layers.evidence[at(*cell)] > SURE)

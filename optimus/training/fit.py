@@ -19,6 +19,7 @@ BATCH, POOL = 16, 10_000
 MUON_RATE, ADAM_RATE, WARM_UP = 0.012, 0.003, 60
 DISTORTION_ODDS = 0.3
 PRECIOUS_WEIGHT = 2.0
+FOCUS = 7.0  # grid cells
 
 
 class Batch(NamedTuple):
@@ -83,4 +84,7 @@ def _loss(network: Network, batch: Batch, importance: Tensor) -> Tensor:
     losses = cross_entropy(prediction.kinds, kinds, reduction="none") + shape * (kinds > 0)
     # A near wall fills many pixels with one block; the rays that end a few blocks away have more to teach.
     worth = (batch.distances.flatten() / 2).clamp(0.4, 1)
-    return (losses * worth * importance[kinds]).mean()
+    # The agent turns to what it is about to dig or stand on, so the middle of the frame matters most.
+    rows, columns = batch.pixels.flatten() // GRID[1] - GRID[0] / 2, batch.pixels.flatten() % GRID[1] - GRID[1] / 2
+    focus = 0.7 + 3 * torch.exp(-(rows**2 + columns**2) / (2 * FOCUS**2))
+    return (losses * worth * focus * importance[kinds]).mean()

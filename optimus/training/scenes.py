@@ -106,7 +106,7 @@ class Site:
         """A tunnel's end, with and without a cave behind or below it. To mistake one for the other is to fall."""
         rng, shapes = self.rng, SHAPE[self._patch()]
         under_rock = (shapes == VOID) & np.all([np.roll(shapes, -up, -1) == CUBE for up in (1, 2, 3, 4)], 0)
-        for hollow in self._pick(under_rock, 6) + self._pick(shapes[..., :50] == CUBE, 6):
+        for hollow in self._pick(under_rock[..., :SEA_LEVEL], 6) + self._pick(shapes[..., :50] == CUBE, 6):
             if hollow[1] < 6:
                 continue
             if is_solid(self.voxels[hollow]) and rng.random() < 0.6:

@@ -1,0 +1,59 @@
+"""Smelting, in several furnaces at once when there is rubble to spare for them."""
+
+import math
+from collections import Counter
+
+from optimus.controller.failure import StepFailedError
+from optimus.controller.legs import Legs
+from optimus.controller.senses import Senses
+from optimus.controller.stations import Stations
+from optimus.core.contract import LONGEST_HOLD
+from optimus.core.goal import Step
+
+MOST_FURNACES = 4
+
+
+class Smelter:
+    def __init__(self, senses: Senses, legs: Legs, stations: Stations) -> None:
+        self._senses, self._avatar, self._legs, self._stations = senses, senses.avatar, legs, stations
+        self._game = senses.avatar.game
+
+    def smelt(self, step: Step, reserved: Counter[str]) -> None:
+        """Burn no more than the step's fuel, and build with nothing that is `reserved`."""
+        avatar, station = self._avatar, step.station or ""
+        ticks = next(recipe.ticks for recipe in self._game.recipes[step.item] if recipe.action == "smelt")
+        wanted = max(k for k in range(1, MOST_FURNACES + 1) if k == 1 or self._fuel_lasts(step, ticks, k))
+        self._build(station, wanted, reserved + Counter(step.inputs))
+        furnaces = self._stations.set_out(station, wanted)
+
+        target, kept = avatar.count(step.item) + step.count, avatar.inventory - Counter(step.fuel)
+        for index in range(step.count):
+            had = avatar.count(*step.inputs)
+            action = self._stations.face(furnaces[index % len(furnaces)]) | {"smelt": step.item}
+            # A furnace takes the first thing that burns, so the fuel goes in the hand.
+            if fuel := next((name for name in step.fuel if avatar.count(name) > kept[name]), None):
+                action["equip"] = fuel
+            self._senses.act(action, look=False)
+            if avatar.count(*step.inputs) == had:
+                raise StepFailedError(f"could not load the {station} for {step.item}")
+
+        deadline = avatar.tick + math.ceil(step.count / len(furnaces)) * ticks + LONGEST_HOLD
+        while avatar.count(step.item) < target:
+            if avatar.tick > deadline:
+                raise StepFailedError(f"the {station} gave too little {step.item}")
+            self._legs.recover()
+            for furnace in furnaces:
+                self._senses.act(self._stations.face(furnace) | {"ticks": LONGEST_HOLD // len(furnaces)}, look=False)
+
+    def _fuel_lasts(self, step: Step, ticks: int, furnaces: int) -> bool:
+        """Each furnace lights whole pieces of its own."""
+        burn = min((self._game.items[name].burn_ticks for name in step.fuel), default=1)
+        shares = [len(range(first, step.count, furnaces)) for first in range(furnaces)]
+        return all(shares) and sum(math.ceil(share * ticks / burn) for share in shares) <= sum(step.fuel.values())
+
+    def _build(self, station: str, wanted: int, reserved: Counter[str]) -> None:
+        recipe, spare = self._game.recipes[station][0], self._avatar.inventory - reserved
+        affordable = min(sum(spare[item] for item in need.items) // need.count for need in recipe.ingredients)
+        lacking = wanted - self._avatar.count(station) - list(self._stations.placed.values()).count(station)
+        if self._stations.is_at_hand(recipe.station):
+            self._stations.craft(station, min(affordable, lacking), recipe.station)
