@@ -17,29 +17,31 @@ DEEP = 4  # blocks below the last open sky
 class Explorer:
     def __init__(self, senses: Senses, legs: Legs) -> None:
         self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
-        self._bearing = senses.avatar.yaw
+        self._bearing, self._hardship = senses.avatar.yaw, 1
 
     def explore(self, signs: Collection[str], until: Callable[[], object]) -> None:
         """One leg: up to daylight, or towards where `signs` were seen, or on into new country."""
         senses, feet = self._senses, self._senses.feet
-        if feet[1] < senses.last_outdoors[1] - DEEP:
-            top = min(feet[1] + 8, senses.last_outdoors[1])
-            if self._legs.travel([((feet[0] - 30, top, feet[2] - 30), shifted(feet, 30, 30, 30))], 3000, until):
-                return
+        if feet[1] < senses.last_outdoors[1] - DEEP and self._climb(feet, until):
+            return
         senses.look_around(pitch=5)
         if until():
             return
-        sightings = senses.landmarks.sightings(self._map.mask(signs), feet)
-        if sightings:
+        if sightings := senses.landmarks.sightings(self._map.mask(signs), feet):
             goal, _ = min(sightings, key=lambda seen: math.dist(seen[0], feet) + 60 / math.sqrt(seen[1]))
-            self._legs.travel([_around(goal, PATCH // 2 - 1)], 100 + 10 * math.dist(goal, feet), until)
-            if not until():
-                senses.landmarks.dismiss(goal)
-            return
-        self._bearing += max(range(-180, 180, 30), key=self._promise)
-        goal = self._ahead(self._bearing, LEG)
-        if not self._legs.travel([_around(goal, 4)], 15 * LEG, until):
+        else:
+            self._bearing += max(range(-180, 180, 30), key=self._promise)
+            goal = self._ahead(self._bearing, LEG)
+        budget = (100 + 10 * math.dist(goal, feet)) * self._hardship
+        self._legs.travel([_around(goal, PATCH // 2 - 1)], budget, until)
+        if not until():
             senses.landmarks.dismiss(goal)
+        # Hemmed in, the agent grows willing to dig its way out.
+        self._hardship = 1 if math.dist(feet, senses.feet) > PATCH / 2 else min(self._hardship * 2, 32)
+
+    def _climb(self, feet: Cell, until: Callable[[], object]) -> bool:
+        top = min(feet[1] + 6, self._senses.last_outdoors[1] - 1)
+        return self._legs.travel([((feet[0] - 30, top, feet[2] - 30), shifted(feet, 30, 30, 30))], 3000, until)
 
     def _promise(self, turn: int) -> float:
         """Straight on covers the most new ground, unless that is sea or has been seen."""

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 
+from optimus.controller.footing import Footing
 from optimus.controller.fusion import FELT, SURE
 from optimus.controller.hands import Hands
 from optimus.controller.moves import Ground, is_walkway
@@ -16,7 +17,6 @@ from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
 STRIDE = 3  # blocks run between two looks
 GAZE = 22.0  # pitch on the move: the next floor and the horizon are both in view
 ARRIVED = 0.16
-FAIR, FIRM = 20, 45  # evidence for a floor
 JUMP_TICKS = 4  # until the feet are a block up
 DITHERING, MEMORY = 5, 20  # so many tries at one cell, among the last so many
 
@@ -26,7 +26,7 @@ class Legs:
         self._senses, self._avatar, self._map, self._hands = senses, senses.avatar, senses.map, hands
         self._body = senses.avatar.game.body
         self._tried: deque[Cell] = deque(maxlen=MEMORY)
-        self._inspected: Cell | None = None
+        self._footing = Footing(senses)
 
     def ground(self) -> Ground:
         layers, dig_ticks, can_build = (
@@ -60,9 +60,9 @@ class Legs:
             self._avatar.report_fallback(f"avoiding {move.to}, after many tries at it")
             self._map.shun(move.to)
         floor = shifted(move.to, dy=-1)
-        if move.built and floor in (feet, self._inspected):
+        if move.built and floor in (feet, self._footing.inspected):
             self._build(feet, move)
-        elif move.built or not (self._trusts(floor) or self._map.has(move.to, LIQUID)):
+        elif move.built or not (self._footing.trusts(floor) or self._map.has(move.to, LIQUID)):
             self._check_floor(floor)
         else:
             self._go(feet, self._farthest(feet, route.moves), last=len(route.moves) == 1)
@@ -115,23 +115,19 @@ class Legs:
             senses.act({"camera": [60 - avatar.pitch, 0], "attack": 1, "ticks": 20}, look=False)
             senses.act({"ticks": 10})
 
-    def _trusts(self, floor: Cell) -> bool:
-        if self._map.is_felt(floor):
-            return True
-        # A floor one step down shows little of itself, so even a clear look at it gives less evidence.
-        is_level = floor[1] >= self._avatar.position[1] - 1.5
-        needed = FIRM if is_level and not self._senses.outdoors else FAIR
-        return self._map.is_seen(floor, needed) and (floor == self._inspected or not self._senses.wary)
-
     def _check_floor(self, floor: Cell) -> None:
         point, hidden = self._hands.view_of(floor)
-        if hidden or floor == self._inspected:
+        if hidden or floor == self._footing.inspected:
             own = centre(self._senses.feet)
             self.step_to(_between(own, centre(floor), 0.5), sneak=True)
             point, _ = self._hands.view_of(floor)
         self._senses.inspect_floor(floor, point)
-        self._inspected = floor
-        if self._map.has(floor, SOLID) and not self._trusts(floor) and self._tried.count(shifted(floor, dy=1)) >= 2:
+        self._footing.inspected = floor
+        if (
+            self._map.has(floor, SOLID)
+            and not self._footing.trusts(floor)
+            and self._tried.count(shifted(floor, dy=1)) >= 2
+        ):
             self._map.shun(shifted(floor, dy=1))
 
     def _farthest(self, feet: Cell, moves: Sequence[Move]) -> Cell:
@@ -141,7 +137,7 @@ class Legs:
             goal = centre(move.to)
             line = (_between(self._avatar.position, goal, step / 8) for step in range(1, 9))
             cells = {cell for point in line for cell in self._senses.footprint(point)}
-            is_safe = all(is_walkway(ground, *cell) and self._trusts(shifted(cell, dy=-1)) for cell in cells)
+            is_safe = all(is_walkway(ground, *cell) and self._footing.trusts(shifted(cell, dy=-1)) for cell in cells)
             if move.to[1] != feet[1] or not is_safe or any(map(self._map.trouble, cells)):
                 break
             best = move.to
@@ -199,7 +195,7 @@ class Legs:
     def _build(self, feet: Cell, move: Move) -> None:
         senses, avatar, filler = self._senses, self._avatar, self._hands.filler()
         assert filler is not None
-        floor, had, self._inspected = shifted(move.to, dy=-1), avatar.count(filler), None
+        floor, had, self._footing.inspected = shifted(move.to, dy=-1), avatar.count(filler), None
         if floor == feet:
             self.step_to(centre(feet))
             senses.act({"camera": [90 - avatar.pitch, 0], "jump": 1, "ticks": JUMP_TICKS}, look=False)

@@ -10,6 +10,7 @@ from optimus.core.kernel import Array, hot_kernel
 MOST_MOVES = 24
 JUMP, FALL, SWIM, DIVE, PILLAR, BRIDGE = 6.0, 2.0, 10.0, 60.0, 14.0, 30.0
 AFLOAT = 5.0  # times slower, to dig without footing
+PLUNGE = 20.0  # for each further block of a drop, whose floor is harder to judge
 GLANCE = 5.0  # to check a cell that is unknown but probably open
 FLOOD, CAVE_IN, BRINK, TROUBLE = 300.0, 30.0, 12.0, 60.0
 
@@ -51,7 +52,9 @@ def list_moves(ground: Ground, x: int, y: int, z: int, moves: Array) -> int:
             ticks += clearing(ground, i, y - 1, k)
             for depth in range(1, ground.safe_fall + 1):
                 if _is_floor(ground, i, y - depth - 1, k) or _traits(ground, i, y - depth, k) & LIQUID:
-                    count = _add(ground, moves, count, x, y, z, dx, -depth, dz, ticks + FALL * depth**2, False)
+                    count = _add(
+                        ground, moves, count, x, y, z, dx, -depth, dz, ticks + FALL + PLUNGE * (depth - 1), False
+                    )
                     break
                 if _traits(ground, i, y - depth - 1, k) & HARMFUL:
                     break

@@ -15,7 +15,7 @@ from optimus.core.geometry import Cell, Point, angles_to, cell_at, centre, shift
 
 COAST = 1.2  # on letting go of the keys, the body slides on for this many ticks' worth of its speed
 SINKING = 0.05  # blocks a tick
-OPEN_SKY = 0.05  # of a frame
+OPEN_SKY, HORIZON = 0.02, 0.3  # a share of the frame, below this sine of elevation
 SPECKS, WARY_TICKS = 3, 100
 
 
@@ -101,7 +101,7 @@ class Senses:
     @property
     def swimming(self) -> bool:
         feet = cell_at(self.avatar.position)
-        wading = self.map.has(shifted(feet, dy=-1), SOLID) and not self.map.has(shifted(feet, dy=1), LIQUID)
+        wading = self.avatar.grounded and not self.map.has(shifted(feet, dy=1), LIQUID)
         bobbing = not self.avatar.grounded and self.map.has(shifted(feet, dy=-1), LIQUID)
         return self.submerged or bobbing or (self.map.has(feet, LIQUID) and not wading)
 
@@ -131,7 +131,9 @@ class Senses:
         self._percept = percept
         if np.count_nonzero(self._scalding[percept.kinds]) > SPECKS:
             self._wary_until = avatar.tick + WARY_TICKS
-        if (percept.kinds == AIR).mean() > OPEN_SKY and not self.submerged:
+        # From the floor of a ravine there is sky too, but none near the horizon.
+        low_sky = (percept.kinds == AIR) & (percept.rays[:, 1] < HORIZON)
+        if (low_sky.mean() > OPEN_SKY or avatar.position[1] > self.last_outdoors[1]) and not self.submerged:
             self.last_outdoors = cell_at(avatar.position)
         self._feel()
 

@@ -41,9 +41,7 @@ class Stations:
         while len(cells) < count and self._avatar.count(station) and (cell := self._set_down(station)):
             cells.append(cell)
         if not cells:
-            raise StepFailedError(
-                f"found no room for the {station}" if self._avatar.count(station) else f"no {station}"
-            )
+            raise StepFailedError(f"could not set down a {station}")
         return cells[:count]
 
     def face(self, cell: Cell) -> Action:

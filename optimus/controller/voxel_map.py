@@ -81,8 +81,9 @@ class VoxelMap:
             for layer in layers.evidence, layers.kind_evidence:
                 layer[index] = min(layer[index], HINT)
 
-    def is_felt(self, cell: Cell) -> bool:
-        return bool(self.layers.evidence[at(*cell)] > SURE)
+    def is_felt(self, cell: Cell, as_open: bool = False) -> bool:
+        """Whether a block was stood on or run into; or, `as_open`, whether the cell was dug or walked through."""
+        return int(self.layers.evidence[at(*cell)]) * (-1 if as_open else 1) > SURE
 
     def shun(self, cell: Cell, times: int = 1) -> None:
         self.layers.trouble[at(*cell)] = min(self.trouble(cell) + times, 100)

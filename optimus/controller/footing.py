@@ -1,0 +1,28 @@
+"""Whether a floor is really there. Most deaths by falling or by lava come from a wrong answer."""
+
+from optimus.controller.senses import Senses
+from optimus.core.geometry import Cell, shifted
+
+# Evidence. A floor below the agent's own shows little of itself, so even a clear look at it gives less.
+FAIR, GOOD, FIRM = 18, 30, 45
+
+
+class Footing:
+    def __init__(self, senses: Senses) -> None:
+        self._senses, self._map = senses, senses.map
+        self.inspected: Cell | None = None  # the floor that was looked at last, on purpose
+
+    def trusts(self, floor: Cell) -> bool:
+        senses = self._senses
+        if self._map.is_felt(floor):
+            return True
+        drop = round(senses.avatar.position[1]) - 1 - floor[1]
+        is_fresh = floor == self.inspected or (drop <= 1 and not senses.wary)
+        if drop <= 0:
+            return is_fresh and self._map.is_seen(floor, FAIR if senses.outdoors else FIRM)
+        if drop == 1 and self._map.is_felt(shifted(floor, dy=1), as_open=True):
+            return is_fresh and self._map.is_seen(floor, FAIR)  # a step dug just now, in what was solid rock
+        if drop == 1 and senses.outdoors:
+            return is_fresh and self._map.is_seen(floor, GOOD)
+        # Through a natural opening, a distant floor is easily taken for a near one.
+        return floor == self.inspected and self._map.is_seen(floor, FIRM)
