@@ -1,10 +1,13 @@
 """Whether a floor is really there. Most deaths by falling or by lava come from a wrong answer."""
 
 from optimus.controller.senses import Senses
-from optimus.core.geometry import Cell, shifted
+from optimus.controller.voxel_map import LOOSE
+from optimus.core.geometry import Cell, Point, shifted
 
 # Evidence. A floor below the agent's own shows little of itself, so even a clear look at it gives less.
-FAIR, GOOD, FIRM = 18, 30, 45
+FAIR, GOOD, FIRM = 20, 30, 45
+SETTLING_TICKS = 6
+DOWN = (0, -1, 0)
 
 
 class Footing:
@@ -12,12 +15,24 @@ class Footing:
         self._senses, self._map = senses, senses.map
         self.inspected: Cell | None = None  # the floor that was looked at last, on purpose
 
+    def inspect(self, floor: Cell, point: Point) -> None:
+        if self._may_give_way(floor):
+            self._senses.act({"ticks": SETTLING_TICKS}, look=False)
+        self.inspected = floor
+        self._map.doubt(floor)
+        self._senses.look_at(point)
+        self._senses.spot_lava(shifted(floor, dy=1), DOWN, share=0.1)
+
+    def _may_give_way(self, floor: Cell) -> bool:
+        """Gravel can hang over a cave until the block on it is dug."""
+        return self._map.has(floor, LOOSE) and self._map.is_felt(shifted(floor, dy=1), as_open=True)
+
     def trusts(self, floor: Cell) -> bool:
         senses = self._senses
         if self._map.is_felt(floor):
             return True
         drop = round(senses.avatar.position[1]) - 1 - floor[1]
-        is_fresh = floor == self.inspected or (drop <= 1 and not senses.wary)
+        is_fresh = floor == self.inspected or (drop <= 1 and not senses.wary and not self._may_give_way(floor))
         if drop <= 0:
             return is_fresh and self._map.is_seen(floor, FAIR if senses.outdoors else FIRM)
         if drop == 1 and self._map.is_felt(shifted(floor, dy=1), as_open=True):

@@ -117,6 +117,9 @@ class Hands:
         """Deal with what digging let loose."""
         if self.on_dug:
             self.on_dug(cell, block)
+        for face in FLOWING_IN if self._senses.wary else ():
+            if not self._map.is_felt(shifted(cell, *face), as_open=True):
+                self._senses.spot_lava(cell, face, share=0.6)
         feet, filler = self._senses.feet, self.filler()
         if self._map.neighbours(cell, LIQUID, FLOWING_IN) and filler and not self._map.has(feet, LIQUID):
             self._avatar.report_fallback(f"sealing {cell} against a liquid")

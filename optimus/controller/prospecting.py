@@ -17,18 +17,21 @@ from optimus.core.kernel import Array, kernel
 CAVE_RANGE, CAVE_SPACING, CAVE_TICKS = 14, 6, 110
 LOOKAHEAD = 10
 THICK_BAND = 8
+SHORE, INLAND, INLAND_TRIES = 4, 7, 8
 
 
 class Prospector:
     def __init__(self, senses: Senses, legs: Legs) -> None:
         self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
         self._deepest = min(s.height for s in senses.avatar.game.sources.values() if s.height is not None)
-        self._heading = SIDES[0]
+        self._heading, self._moved_inland = SIDES[0], 0
         self._surveyed: list[Cell] = []
         self._blocked: set[tuple[int, int]] = set()
 
     def prospect(self, height: int, ceiling: int, until: Callable[[], object]) -> None:
         """Bare a little more rock. The ore is best sought at `height`, and occurs up to `ceiling`."""
+        if self._leave_shore(until):
+            return
         x, y, z = feet = self._senses.feet
         # Where the ore's band is thick, any level from the best down serves alike.
         lowest = height if ceiling - height < THICK_BAND else max(min(y, height), self._deepest)
@@ -45,11 +48,27 @@ class Prospector:
 
     def dig_in(self, until: Callable[[], object]) -> None:
         """One level down, close by: the quickest way to bare rock."""
+        if self._leave_shore(until):
+            return
         feet = self._senses.feet
-        if feet[1] <= self._deepest or not self._legs.travel(
-            [(shifted(feet, -1, -3, -1), shifted(feet, 1, -1, 1))], 300, until
-        ):
+        below = shifted(feet, -1, -3, -1), shifted(feet, 1, -1, 1)
+        if feet[1] <= self._deepest or not self._legs.travel([below], 300, until):
             self._detour(until)
+
+    def _leave_shore(self, until: Callable[[], object]) -> bool:
+        """A shaft beside open water floods. Returns whether the agent went inland instead."""
+        feet = self._senses.feet
+
+        def wetness(cell: Cell, radius: int) -> int:
+            return len(self._map.nearest(self._map.liquids, cell, radius, count=200))
+
+        if not (self._senses.outdoors and wetness(feet, SHORE) > SHORE) or self._moved_inland >= INLAND_TRIES:
+            return False
+        self._moved_inland += 1
+        self._senses.look_around(pitch=15)
+        ways = [shifted(feet, dx * INLAND, 0, dz * INLAND) for dx in (-1, 0, 1) for dz in (-1, 0, 1) if dx or dz]
+        goal = min(ways, key=lambda cell: wetness(cell, INLAND))
+        return self._legs.travel([(shifted(goal, -1, -1, -1), shifted(goal, 1, INLAND, 1))], 400, until)
 
     def _detour(self, until: Callable[[], object]) -> None:
         """Move on at about the same level, at a rising price, and turn away from what cannot be passed."""

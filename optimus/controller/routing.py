@@ -18,6 +18,7 @@ BOX = 64  # the search stays within a cube of this side
 MOST_NODES = 5000
 GREED, CLIMB = 1.4, 7.0  # the estimate: so many times the walk, and ticks a level
 OVERHEAD_REACH, SIDE_REACH = 5, 3  # levels above the feet
+SOAKING = 80.0  # against ending a route in water
 FETCH = 14.0  # ticks to pick up what falls below the feet
 
 Region = tuple[Cell, Cell]  # opposite corners, inclusive
@@ -107,7 +108,7 @@ def _finish(ground: Ground, goal: Array, digs: bool, x: int, y: int, z: int) -> 
     """Ticks from standing here to being done with one goal."""
     if not digs:
         inside = goal[0, 0] <= x <= goal[1, 0] and goal[0, 1] <= y <= goal[1, 1] and goal[0, 2] <= z <= goal[1, 2]
-        return 0.0 if inside else math.inf
+        return SOAKING * (ground.traits[ground.belief[at(x, y, z)]] & LIQUID != 0) if inside else math.inf
     i, rise, k = goal[0, 0], goal[0, 1] - y, goal[0, 2]
     away = abs(i - x) + abs(k - z)
     if away == 0 and 2 <= rise <= OVERHEAD_REACH:

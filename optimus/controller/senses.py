@@ -39,11 +39,12 @@ class Senses:
         if self.swimming:
             action["jump"] = 1
         before, air, health, was_grounded = avatar.position, avatar.air, avatar.health, avatar.grounded
+        was_hurt = self.hurt
         avatar.act(action)
         fallen = before[1] - avatar.position[1]
         self.submerged = avatar.air < air or avatar.air == 0
         self.hurt = 0.0 if avatar.grounded and fallen > 0 else max(health - avatar.health, 0.0)
-        if not self.hurt and avatar.grounded and self.map.is_felt(shifted(cell_at(before), dy=-1)):
+        if cell_at(before)[::2] != cell_at(avatar.position)[::2] and was_grounded and not was_hurt:
             self.last_safe = cell_at(before)
         # In air, no two actions in a row lose height this slowly.
         is_slow = not (was_grounded or avatar.grounded) and 0 < fallen < SINKING * ticks
@@ -61,16 +62,6 @@ class Senses:
         for _ in range(4):
             self.act({"camera": [pitch - self.avatar.pitch, 90.0]})
 
-    def inspect_floor(self, floor: Cell, point: Point) -> None:
-        """Look at the top of a cell. Lava there rules it out at any depth: colour is surer than distance."""
-        self.map.doubt(floor)
-        self.look_at(point)
-        eye, percept = np.array(self.avatar.eye), self._percept
-        crossings = eye + percept.rays * ((floor[1] + 1 - eye[1]) / np.minimum(percept.rays[:, 1:2], -1e-6))
-        shown = percept.kinds[(np.abs(crossings - centre(floor))[:, ::2] < 0.4).all(1)]
-        if self._scalding[shown].sum() > max(SPECKS, len(shown) / 10):
-            self.map.believe(floor, FELT, self.map.kinds[shown[self._scalding[shown]][0]])
-
     @property
     def outdoors(self) -> bool:
         return self.avatar.position[1] >= self.last_outdoors[1] - 2
@@ -79,6 +70,18 @@ class Senses:
     def wary(self) -> bool:
         """Whether lava was in sight just now."""
         return self.avatar.tick < self._wary_until
+
+    def spot_lava(self, cell: Cell, face: Cell, share: float) -> None:
+        """If lava fills so much of one face of an open cell, take it to lie right behind. Colour is surer than depth."""
+        axis, eye, percept = int(np.argmax(np.abs(face))), np.array(self.avatar.eye), self._percept
+        middle = np.add(centre(cell), np.divide(face, 2))
+        outward = percept.rays[:, axis] * face[axis] > 1e-3
+        rays = percept.rays[outward]
+        crossings = eye + rays * ((middle[axis] - eye[axis]) / rays[:, [axis]])
+        shown = percept.kinds[outward][(np.abs(crossings - middle) < 0.42).all(1)]
+        lava = shown[self._scalding[shown]]
+        if len(lava) > max(SPECKS, share * len(shown)):
+            self.map.believe(shifted(cell, *face), SURE, self.map.kinds[lava[0]])
 
     def turn_to(self, point: Point) -> list[float]:
         pitch, yaw = angles_to(self.resting_eye, point)

@@ -67,8 +67,8 @@ class Stations:
     def _set_down(self, station: str) -> Cell | None:
         tried = set(self.placed)
         for _ in range(TRIES):
-            self._legs.recover()
-            self._legs.step_to(centre(feet := self._senses.feet))
+            self._legs.stand_square()
+            feet = self._senses.feet
             spots = [shifted(feet, dx, dy, dz) for (dx, dz), dy in itertools.product(SIDES, (0, 1))]
             cell = min((spot for spot in spots if spot not in tried), key=self._awkwardness, default=None)
             if cell is None:
