@@ -5,8 +5,8 @@ import sys
 import typer
 
 from optimus.cli import evaluate, graph, plan, replay, run, train
-from optimus.cli.shared import BAD_INPUT, complain
-from optimus.core.errors import InputError
+from optimus.cli.shared import BAD_INPUT, SERVICE_FAILED, complain
+from optimus.core.errors import InputError, ServiceError
 
 app = typer.Typer(
     help="A Minecraft agent that plans from a recipe graph and plays from pixels.",
@@ -30,3 +30,6 @@ def main(arguments: list[str] | None = None) -> None:
     except InputError as error:
         complain(error)
         sys.exit(BAD_INPUT)
+    except ServiceError as error:
+        complain(error)
+        sys.exit(SERVICE_FAILED)

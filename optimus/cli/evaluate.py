@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from optimus.cli.run import INTERRUPTED
-from optimus.cli.shared import AsJson, complain, console, print_json
+from optimus.cli.shared import SERVICE_FAILED, AsJson, complain, console, print_json
 from optimus.core.errors import InputError
 
 if TYPE_CHECKING:
     from optimus.evaluation.cluster import RayWorkers
     from optimus.evaluation.local import LocalWorkers
     from optimus.evaluation.report import Report
-
-SERVICE_FAILED = 3
 
 Results = Annotated[Path, typer.Argument(help="A directory written by 'optimus eval'.")]
 ByTask = Annotated[bool, typer.Option("--by-task", help="Add a row for each task to the table.")]

@@ -16,6 +16,7 @@ from optimus.core.game import Game
 
 NOT_ACHIEVED = 1
 BAD_INPUT = 2
+SERVICE_FAILED = 3
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from optimus.core.contract import Action, Observation
+from optimus.core.experience import Match, Opinion
 from optimus.core.geometry import Point
 from optimus.core.goal import Goal, Step
 
 Ending: TypeAlias = Literal["achieved", "died", "out_of_time", "no_plan", "interrupted"]
+Standing: TypeAlias = Literal["valid", "valid_after_feedback", "repaired", "invalid", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,38 @@ class Planned:
 
     tick: int
     steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Consulted:
+    """One exchange with a backbone."""
+
+    tick: int
+    purpose: str
+    prompt: str
+    images: int
+    reply: str
+    prompt_tokens: int
+    reply_tokens: int
+    cached: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PlanChecked:
+    """How a backbone's plan fared against the graph."""
+
+    tick: int
+    standing: Standing
+    faults: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reflected:
+    tick: int
+    sub_goal: str
+    opinion: Opinion
+    judge: str  # "cases", "signs" or a backbone's name
+    matches: tuple[Match, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,5 +104,8 @@ class Episode:
     inventory: Mapping[str, int]
 
 
-Event: TypeAlias = Started | Planned | StepStarted | StepEnded | FellBack | Acted | Episode
+Logged: TypeAlias = (
+    Started | Planned | Consulted | PlanChecked | Reflected | StepStarted | StepEnded | FellBack | Episode
+)
+Event: TypeAlias = Logged | Acted
 Listener: TypeAlias = Callable[[Event], None]

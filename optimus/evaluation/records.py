@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from optimus.core.events import Acted, Ending, Episode, Event, FellBack, Planned, Started, StepEnded, StepStarted
+from optimus.core.events import Acted, Ending, Event, Logged
 from optimus.core.geometry import Point
 from optimus.evaluation.config import Conditions
 from optimus.evaluation.suite import Frozen
@@ -54,7 +54,7 @@ class Tape:
     """A listener that keeps enough of an episode to play it again and check that it went the same way."""
 
     actions: list[dict[str, Any]] = field(default_factory=list)
-    events: list[Started | Planned | StepStarted | StepEnded | FellBack | Episode] = field(default_factory=list)
+    events: list[Logged] = field(default_factory=list)
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Acted):

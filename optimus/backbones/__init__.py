@@ -1,0 +1,1 @@
+"""Pretrained models: CLIP, and language models with or without eyes."""

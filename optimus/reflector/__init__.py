@@ -1,0 +1,1 @@
+"""Verdicts on a sub-goal under way, from experience."""
