@@ -80,7 +80,8 @@ def test_endings(agent, env):
     assert agent.run("stick", env, 0, options={"inventory": {"stick": 1}}).ticks == 0
     short = agent.run("diamond", env, 0, max_ticks=37)
     assert (short.ending, short.ticks, short.success) == ("out_of_time", 37, False)
-    fallen = agent.run("stick", env, 0, options={"position": (0.5, 250, 0.5)})
+    x, _, z = env.reset(seed=0, options={"biome": "desert"})[0]["location_stats"]["pos"]
+    fallen = agent.run("stick", env, 0, options={"position": (x, 250, z)})
     assert (fallen.ending, fallen.detail) == ("died", "fall")
     impossible = agent.run("leather", env, 0)
     assert impossible.ending == "no_plan"
@@ -92,3 +93,18 @@ def test_bad_input_is_refused_before_play(agent, env):
         agent.run("iron pickle axe", env)
     with pytest.raises(InputError, match="max_ticks"):
         agent.run("stick", env, max_ticks=0)
+
+
+def test_it_finds_its_way_up_from_deep_in_the_rock(agent, env):
+    env.reset(seed=2000, options={"biome": "forest"})
+    x, _, z = env.unwrapped.simulation.player.position
+    options = {"position": (x, 30, z), "inventory": {"stone_pickaxe": 2}}
+
+    class InAPocket(gymnasium.Wrapper):
+        def reset(self, **arguments):
+            super().reset(**arguments)
+            voxels = self.unwrapped.simulation.voxels
+            voxels[int(x // 1), 30, int(z // 1)] = voxels[int(x // 1), 31, int(z // 1)] = 0
+            return self.step({})[0], {}
+
+    assert agent.run("a log", InAPocket(env), 2000, max_ticks=6000, options=options).success

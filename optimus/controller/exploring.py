@@ -22,7 +22,7 @@ class Explorer:
     def explore(self, signs: Collection[str], until: Callable[[], object]) -> None:
         """One leg: up to daylight, or towards where `signs` were seen, or on into new country."""
         senses, feet = self._senses, self._senses.feet
-        if feet[1] < senses.last_outdoors[1] - DEEP and self._climb(feet, until):
+        if feet[1] < senses.surface - DEEP and self._climb(feet, until):
             return
         senses.look_around(pitch=5)
         if until():
@@ -40,8 +40,12 @@ class Explorer:
         self._hardship = 1 if math.dist(feet, senses.feet) > PATCH / 2 else min(self._hardship * 2, 32)
 
     def _climb(self, feet: Cell, until: Callable[[], object]) -> bool:
-        top = min(feet[1] + 6, self._senses.last_outdoors[1] - 1)
-        return self._legs.travel([((feet[0] - 30, top, feet[2] - 30), shifted(feet, 30, 30, 30))], 3000, until)
+        top = int(min(feet[1] + 6, self._senses.surface - 1))
+        above = (feet[0] - 30, top, feet[2] - 30), shifted(feet, 30, 30, 30)
+        if not self._legs.travel([above], 3000, lambda: until() or self._senses.outdoors):
+            return False
+        self._senses.look_around(pitch=0)
+        return True
 
     def _promise(self, turn: int) -> float:
         """Straight on covers the most new ground, unless that is sea or has been seen."""

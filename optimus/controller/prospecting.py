@@ -100,7 +100,7 @@ class Prospector:
     def _walk_cave(self, lowest: int, highest: int, until: Callable[[], object]) -> bool:
         """A step through a cave bares as much rock as a minute's digging."""
         senses, feet = self._senses, self._senses.feet
-        highest = min(highest, senses.last_outdoors[1] - 6)
+        highest = int(min(highest, senses.surface - 6))
         surveyed = np.array([feet, *self._surveyed])
         surveyed = surveyed[np.abs(surveyed - feet).max(1) <= CAVE_RANGE + CAVE_SPACING]
         spots = [(x, y, z) for x, y, z in _cave_floors(self._legs.ground(), feet, lowest, highest, surveyed)[:12]]

@@ -27,10 +27,12 @@ class Senses:
         self.landmarks = Landmarks(len(perception.kinds))
         self.submerged = False
         self.hurt = 0.0  # by the last action, falls aside
-        self.last_outdoors = self.last_safe = cell_at(avatar.position)
+        self.last_safe = cell_at(avatar.position)
+        self.surface = math.inf  # the height at which the agent was last in the open
         self._water = next(name for name in game.tags["liquids"] if name not in game.tags["harmful"])
         self._drift = (0.0, 0.0)
         self._scalding = self.map.liquids & self.map.mask(game.tags["harmful"])
+        self._daylight = self.map.mask([perception.kinds[AIR], *game.tags["leaves"]])
         self._wary_until = self._sinking = 0
 
     def act(self, action: Action, look: bool = True) -> None:
@@ -64,7 +66,7 @@ class Senses:
 
     @property
     def outdoors(self) -> bool:
-        return self.avatar.position[1] >= self.last_outdoors[1] - 2
+        return self.avatar.position[1] >= self.surface - 2
 
     @property
     def wary(self) -> bool:
@@ -72,7 +74,7 @@ class Senses:
         return self.avatar.tick < self._wary_until
 
     def spot_lava(self, cell: Cell, face: Cell, share: float) -> None:
-        """If lava fills so much of one face of an open cell, take it to lie right behind. Colour is surer than depth."""
+        """If lava fills so much of one face of an open cell, it lies right behind: colour is surer than depth."""
         axis, eye, percept = int(np.argmax(np.abs(face))), np.array(self.avatar.eye), self._percept
         middle = np.add(centre(cell), np.divide(face, 2))
         outward = percept.rays[:, axis] * face[axis] > 1e-3
@@ -134,10 +136,10 @@ class Senses:
         self._percept = percept
         if np.count_nonzero(self._scalding[percept.kinds]) > SPECKS:
             self._wary_until = avatar.tick + WARY_TICKS
-        # From the floor of a ravine there is sky too, but none near the horizon.
-        low_sky = (percept.kinds == AIR) & (percept.rays[:, 1] < HORIZON)
-        if (low_sky.mean() > OPEN_SKY or avatar.position[1] > self.last_outdoors[1]) and not self.submerged:
-            self.last_outdoors = cell_at(avatar.position)
+        # From the floor of a ravine there are sky and leaves too, but none near the horizon.
+        open_air = self._daylight[percept.kinds] & (percept.rays[:, 1] < HORIZON)
+        if (open_air.mean() > OPEN_SKY or avatar.position[1] > self.surface) and not self.submerged:
+            self.surface = math.floor(avatar.position[1])
         self._feel()
 
     def _feel(self) -> None:
