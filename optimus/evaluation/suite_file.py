@@ -13,7 +13,7 @@ from optimus.core.rules import load_game
 from optimus.core.validation import validated
 from optimus.evaluation.suite import Frozen, Suite, Task
 from optimus.planner.task import parse_task
-from optimus.worlds.overworld.options import read_start
+from optimus.worlds.overworld.options import Start, read_start
 
 BUILT_IN = Path(__file__).parents[1] / "data" / "suites"
 
@@ -25,11 +25,14 @@ class _Terms(Frozen):
 
     max_ticks: int | None = Field(None, gt=0, strict=True)
     biome: str | None = None
+    hollow: str | None = None
+    expanse: int | None = Field(None, strict=True)
     position: tuple[float, float, float] | None = None
     inventory: dict[str, Annotated[int, Field(strict=True)]] | None = None
+    uses_left: dict[str, Annotated[int, Field(strict=True)]] | None = None
 
     def start(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", include={"biome", "position", "inventory"}, exclude_none=True)
+        return self.model_dump(mode="json", include=set(Start.model_fields), exclude_none=True)
 
 
 class _Entry(_Terms):
@@ -85,7 +88,7 @@ def _task(entry: _Entry, group_name: str, group: _Group) -> Task:
         raise InputError("max_ticks: give a budget here or for the group")
     start = group.start()
     if entry.biome or entry.position:  # two ways to say where, so either replaces both
-        start = {key: value for key, value in start.items() if key == "inventory"}
+        start = {key: value for key, value in start.items() if key in ("inventory", "uses_left")}
     start |= entry.start()
     read_start(start, load_game())
     with _within("goal"):

@@ -17,6 +17,7 @@ from optimus.worlds.overworld.landscape import SEA_LEVEL, Biome
 from optimus.worlds.overworld.palette import AIR, CUBE, CUTOUT, IDS, KIND, LAVA, NAMES, SHAPE, VOID, WATER, is_solid
 from optimus.worlds.overworld.rays import trace, trace_all
 from optimus.worlds.overworld.render import Renderer
+from optimus.worlds.overworld.spawning import spawn
 from optimus.worlds.overworld.terrain import Terrain
 from optimus.worlds.overworld.textures import make_style
 from optimus.worlds.overworld.voxels import Voxels
@@ -62,7 +63,7 @@ class Site:
     def __init__(self, rng: np.random.Generator, styles: Sequence[int]) -> None:
         self.rng, self.game = rng, load_game(GAME)
         terrain = Terrain(self.game, int(rng.integers(2**62)))
-        self.middle = terrain.spawn([SITE_BIOMES[rng.integers(len(SITE_BIOMES))]])
+        self.middle = spawn(terrain, [SITE_BIOMES[rng.integers(len(SITE_BIOMES))]])
         self.voxels = Voxels(terrain, VIEW)
         self.voxels.follow(centre(self.middle))
         fov = self.game.body.field_of_view

@@ -66,7 +66,7 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
         voxels = Voxels(terrain, self.settings.view_distance)
         self.simulation = Simulation(self.game, voxels, start.point_in(terrain), self.np_random)
         for item, count in start.inventory.items():
-            self.simulation.inventory.add(item, count)
+            self.simulation.inventory.add(item, count, start.uses_left.get(item))
         x, _, z = cell_at(self.simulation.player.position)
         return self._observe(), {"ticks": 0, "biome": terrain.biome(x, z).name.lower()}
 

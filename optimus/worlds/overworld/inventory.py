@@ -42,7 +42,7 @@ class Inventory:
                 return slot
         raise RefusedError(f"no {next(iter(items))} in the inventory")
 
-    def add(self, item: str, count: int) -> int:
+    def add(self, item: str, count: int, uses_left: int | None = None) -> int:
         """Returns how many did not fit."""
         rule = self._items[item]
         for stack in self.slots:
@@ -51,7 +51,7 @@ class Inventory:
                 stack.count, count = stack.count + moved, count - moved
         while count and None in self.slots:
             moved = min(count, rule.stack)
-            self.slots[self.slots.index(None)], count = Stack(item, moved, rule.durability), count - moved
+            self.slots[self.slots.index(None)], count = Stack(item, moved, uses_left or rule.durability), count - moved
         return count
 
     def take(self, items: Collection[str], count: int = 1) -> None:

@@ -1,14 +1,11 @@
 """Chunks, each a pure function of the world's key and its place."""
 
 import functools
-import math
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from optimus.core.game import Game
-from optimus.core.geometry import Cell
 from optimus.core.kernel import Array, kernel
 from optimus.worlds.overworld.caves import carve
 from optimus.worlds.overworld.flora import Flora, grow, load_flora
@@ -43,20 +40,6 @@ class Terrain:
 
     def biome(self, x: int, z: int) -> Biome:
         return Biome(column(self.key, x, z)[1])
-
-    def spawn(self, biomes: Collection[Biome]) -> Cell:
-        """The first open spot of one of `biomes` on a spiral from the origin."""
-        turn = 0
-        while True:
-            radius, angle = 12 * math.sqrt(turn), turn * math.pi * (3 - math.sqrt(5))
-            x, z = round(radius * math.cos(angle)), round(radius * math.sin(angle))
-            height, biome = column(self.key, x, z)
-            if biome in biomes:
-                blocks = self.chunk(x >> 4, z >> 4)[x & 15, z & 15]
-                y = max(height + 1, SEA_LEVEL)
-                if blocks[y - 1] and not blocks[y : y + 2].any():
-                    return x, y, z
-            turn += 1
 
 
 @functools.cache

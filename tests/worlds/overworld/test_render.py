@@ -8,6 +8,7 @@ from optimus.worlds.overworld.landscape import Biome
 from optimus.worlds.overworld.palette import AIR, CUTOUT, LIQUID, NAMES, SHAPE
 from optimus.worlds.overworld.rays import trace_all
 from optimus.worlds.overworld.render import Renderer
+from optimus.worlds.overworld.spawning import spawn
 from optimus.worlds.overworld.terrain import Terrain
 from optimus.worlds.overworld.textures import make_style
 from optimus.worlds.overworld.voxels import Voxels
@@ -38,7 +39,7 @@ def decoded(frame):
 @pytest.mark.parametrize("biome", [Biome.FOREST, Biome.MOUNTAINS])
 def test_each_pixel_shows_the_block_that_its_own_ray_meets(game, size, biome):
     terrain = Terrain(game, 7)
-    x, y, z = terrain.spawn([biome])
+    x, y, z = spawn(terrain, [biome])
     eye, voxels = (x + 0.37, y + 1.62, z + 0.71), Voxels(terrain, VIEW)
     voxels.follow(eye)
     renderer, agreed = Renderer(coded_style(), size, 70, VIEW), []

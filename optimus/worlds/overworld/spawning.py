@@ -1,0 +1,42 @@
+"""Where a player starts: the first fitting spot on a spiral from the origin."""
+
+import itertools
+import math
+from collections.abc import Collection, Iterator
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from optimus.core.errors import InputError
+from optimus.core.geometry import Cell
+from optimus.core.kernel import Array
+from optimus.worlds.overworld.landscape import SEA_LEVEL, Biome, column
+from optimus.worlds.overworld.palette import LAVA
+from optimus.worlds.overworld.terrain import Terrain
+
+Hollow: TypeAlias = Literal["cave", "ravine"]
+HEADROOM = {"cave": range(3, 7), "ravine": range(15, 256)}
+DEEP = 25  # blocks under the surface
+SPACING, FARTHEST = 12, 6000  # of the spiral, in blocks
+
+
+def spawn(terrain: Terrain, biomes: Collection[Biome], hollow: Hollow | None = None, expanse: int = 0) -> Cell:
+    """In the open or on the floor of a deep `hollow`, with `biomes` all around for `expanse` blocks."""
+    for x, z in _spiral(FARTHEST):
+        if all(terrain.biome(x + dx, z + dz) in biomes for dx, dz in _spiral(expanse)):
+            height, blocks = column(terrain.key, x, z)[0], terrain.chunk(x >> 4, z >> 4)[x & 15, z & 15]
+            for y in _floors(blocks, height - DEEP, HEADROOM[hollow]) if hollow else [max(height + 1, SEA_LEVEL)]:
+                if blocks[y - 1] and blocks[y - 1] != LAVA and not blocks[y : y + 2].any():
+                    return x, y, z
+    raise InputError(f"there is no such place to start within {FARTHEST:,} blocks; try a smaller expanse")
+
+
+def _spiral(farthest: int) -> Iterator[tuple[int, int]]:
+    for turn in range((farthest // SPACING) ** 2 + 1):
+        radius, angle = SPACING * math.sqrt(turn), turn * math.pi * (3 - math.sqrt(5))
+        yield round(radius * math.cos(angle)), round(radius * math.sin(angle))
+
+
+def _floors(blocks: Array, highest: int, headroom: range) -> list[int]:
+    filled = [*np.flatnonzero(blocks).tolist(), len(blocks)]
+    return [low + 1 for low, high in itertools.pairwise(filled) if low < highest and high - low - 1 in headroom]
