@@ -1,0 +1,122 @@
+"""Any open_clip model, as unit vectors of frames and texts."""
+
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+import open_clip
+import torch
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from torch.overrides import TorchFunctionMode
+
+from optimus.backbones.clip_files import CONFIG, WEIGHTS, fetch
+from optimus.core.errors import InputError
+from optimus.core.experience import Frame
+
+Vectors: TypeAlias = NDArray[np.float32]
+GPU_BATCH = 256
+
+
+@cache
+def load_clip(name: str) -> "ClipEncoder":
+    """One copy of each model serves the whole process. The name is a canonical one."""
+    return ClipEncoder(name)
+
+
+class ClipEncoder:
+    def __init__(self, name: str, dtype: torch.dtype | None = None) -> None:
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.dtype = dtype or _fastest_dtype(self._device)
+        folder = fetch(name)
+        try:
+            self._model = _load(folder, self.dtype).to(self._device)
+            self._tokenizer = open_clip.get_tokenizer(name if _needs_hub(name, folder) else f"local-dir:{folder}")
+        except (ValueError, TypeError, KeyError, RuntimeError, OSError, SafetensorError) as error:
+            raise InputError(f"The CLIP model {name} cannot be loaded: {error}") from None
+        recipe = self._model.visual.preprocess_cfg
+        self._size = tuple(np.broadcast_to(recipe["size"], 2)[::-1].tolist())
+        self._mean, self._std = (255 * torch.tensor(recipe[part], device=self._device) for part in ("mean", "std"))
+        self._texts: dict[str, Vectors] = {}
+
+    def images(self, groups: Sequence[Sequence[Frame]]) -> list[Vectors]:
+        """For each group, a vector for each frame. On a CPU a group is a batch, so that no other affects its bits."""
+        if self._device.type == "cpu" or not groups:
+            return [self._encode(group) for group in groups]
+        frames = [frame for group in groups for frame in group]
+        batches = [self._encode(frames[first : first + GPU_BATCH]) for first in range(0, len(frames), GPU_BATCH)]
+        return np.split(np.concatenate(batches), np.cumsum([len(group) for group in groups[:-1]], dtype=int))
+
+    def text(self, text: str) -> Vectors:
+        if text not in self._texts:
+            with _inference():
+                self._texts[text] = _unit(self._model.encode_text(self._tokenizer([text]).to(self._device)))[0]
+        return self._texts[text]
+
+    def _encode(self, frames: Sequence[Frame]) -> Vectors:
+        # Squashed rather than cropped: water or a wall at the side of the view matters.
+        pixels = np.stack([cv2.resize(frame, self._size, interpolation=cv2.INTER_CUBIC) for frame in frames])
+        with _inference():
+            batch = (torch.from_numpy(pixels).to(self._device) - self._mean) / self._std
+            return _unit(self._model.encode_image(batch.to(self.dtype).permute(0, 3, 1, 2)))
+
+
+def _fastest_dtype(device: torch.device) -> torch.dtype:
+    if device.type == "cuda":
+        return torch.float16
+    # Without these instructions bfloat16 is emulated, and slower than float32.
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def _load(folder: Path, dtype: torch.dtype) -> Any:
+    """Tensor by tensor. Left to itself, open_clip would hold two whole copies in float32 on the way."""
+    logging.getLogger("open_clip.factory").setLevel(logging.ERROR)  # it would warn that the weights are random
+    with _Uninitialised():
+        model = open_clip.create_model(f"local-dir:{folder}", load_weights=False, pretrained_text=False).to(dtype)
+    tensors = model.state_dict()
+    with safe_open(folder / WEIGHTS, "pt") as file:
+        shapes = {name: tuple(file.get_slice(name).get_shape()) for name in file.keys()}  # noqa: SIM118
+    if shapes != {name: tuple(tensor.shape) for name, tensor in tensors.items()}:
+        open_clip.load_checkpoint(model, str(folder / WEIGHTS))  # an older layout, which it can convert
+    else:
+        for name, tensor in tensors.items():
+            with safe_open(folder / WEIGHTS, "pt") as file:  # anew, since what is read stays mapped while it is open
+                tensor.copy_(file.get_tensor(name))
+    return model.eval()
+
+
+def _needs_hub(name: str, folder: Path) -> bool:
+    """Whether the tokenizer has files of its own to download."""
+    config = json.loads((folder / CONFIG).read_bytes())
+    return name != str(folder) and "hf_tokenizer_name" in config["model_cfg"].get("text_cfg", {})
+
+
+class _Uninitialised(TorchFunctionMode):
+    """Skips drawing random weights that are about to be overwritten, which takes seconds."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(func, "__name__", "") in ("normal_", "uniform_", "kaiming_uniform_"):
+            return args[0] if args else kwargs["tensor"]
+        return func(*args, **kwargs or {})
+
+
+@contextmanager
+def _inference() -> Iterator[None]:
+    """On one thread, as their number would change the last bits of the result."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.set_num_threads(usual)
+
+
+def _unit(features: torch.Tensor) -> Vectors:
+    return torch.nn.functional.normalize(features.float(), dim=-1).cpu().numpy()

@@ -1,0 +1,48 @@
+"""Frames as they are stored: small WebP images."""
+
+from collections.abc import Sequence
+from typing import TypeVar, cast
+
+import cv2
+import numpy as np
+
+from optimus.core.errors import InputError
+from optimus.core.experience import Frame
+
+T = TypeVar("T")
+
+KEYFRAMES = 4
+LONGEST_SIDE = 256
+QUALITY = 70
+
+
+def keyframes(frames: Sequence[T]) -> list[T]:
+    """Evenly spaced, from the first to the last. These are all that CLIP sees of a clip."""
+    places = np.linspace(0, len(frames) - 1, min(len(frames), KEYFRAMES))
+    return [frames[round(place)] for place in places]
+
+
+def shrink(frame: Frame) -> Frame:
+    if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] != 3 or not frame.size:
+        raise InputError(f"A frame is a (height, width, 3) array of uint8, not {frame.shape} of {frame.dtype}.")
+    scale = LONGEST_SIDE / max(frame.shape[:2])
+    if scale >= 1:
+        return frame
+    size = [max(round(side * scale), 1) for side in frame.shape[1::-1]]
+    return cast(Frame, cv2.resize(frame, size, interpolation=cv2.INTER_AREA))
+
+
+def compress(frame: Frame) -> bytes:
+    pixels = cv2.cvtColor(shrink(frame), cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".webp", pixels, [cv2.IMWRITE_WEBP_QUALITY, QUALITY])[1].tobytes()
+
+
+def decode(image: bytes) -> Frame:
+    """Of any format that OpenCV reads."""
+    try:
+        pixels = cv2.imdecode(np.frombuffer(image, np.uint8), cv2.IMREAD_COLOR)
+    except cv2.error:  # empty, or enormous
+        pixels = None
+    if pixels is None:
+        raise InputError("not a readable image")
+    return cast(Frame, cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))

@@ -1,0 +1,111 @@
+"""Cases, plans and evidence as rows of the store. Each has a key made from its content, so none goes in twice."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from optimus.core.experience import Case, Clip, Evidence, Opinion, PastPlan, Predicament, Signs, Verdict
+from optimus.memory.pictures import compress, decode
+
+_PLAN, _EVIDENCE = TypeAdapter(PastPlan), TypeAdapter(Evidence)
+
+
+class Context(NamedTuple):
+    task: str
+    surroundings: str
+    inventory: Mapping[str, int]
+    plan: tuple[str, ...]
+
+
+_CONTEXT = TypeAdapter(Context)
+
+
+class ClipRow(NamedTuple):
+    key: bytes
+    sub_goal: str
+    verdict: Verdict
+    predicament: Predicament | None
+    achieved: bool
+    context: str  # JSON
+    signs: bytes  # float64
+    model: str
+    vector: bytes  # float16
+    images: tuple[bytes, ...]  # in a table of their own
+
+    @classmethod
+    def of(cls, case: Case, model: str, vector: bytes) -> Self:
+        clip, opinion = case.clip, case.opinion
+        context = _to_json(Context(clip.task, clip.surroundings, clip.inventory, clip.plan)._asdict())
+        signs, images = np.array(clip.signs, "<f8").tobytes(), tuple(map(compress, clip.frames))
+        facts = clip.sub_goal, opinion.verdict, opinion.predicament, bool(case.achieved)
+        return cls(case_key(case), *facts, context, signs, model, vector, images)
+
+    def restore(self) -> Case:
+        frames, signs = tuple(map(decode, self.images)), Signs(*np.frombuffer(self.signs, "<f8").tolist())
+        clip = Clip(frames, self.sub_goal, signs, *_CONTEXT.validate_python(json.loads(self.context)))
+        return Case(clip, Opinion(self.verdict, self.predicament), bool(self.achieved))
+
+
+class PlanRow(NamedTuple):
+    key: bytes
+    item: str
+    success: bool
+    body: str  # JSON
+
+    @classmethod
+    def of(cls, plan: PastPlan) -> Self:
+        return cls(digest(plan), plan.goal.item, bool(plan.success), _to_json(plan))
+
+    def restore(self) -> PastPlan:
+        return _PLAN.validate_python(json.loads(self.body))
+
+
+class EvidenceRow(NamedTuple):
+    key: bytes  # of its lesson and its place there, since seeing the same thing twice is more evidence
+    game: str
+    action: str
+    item: str
+    refused: bool
+    body: str  # JSON
+
+    @classmethod
+    def of(cls, evidence: Evidence, game: str, key: bytes) -> Self:
+        return cls(key, game, evidence.action, evidence.item, not evidence.count, _to_json(evidence))
+
+    def restore(self) -> Evidence:
+        return _EVIDENCE.validate_python(json.loads(self.body))
+
+
+class Rows(NamedTuple):
+    clips: Iterable[ClipRow] = ()
+    plans: Iterable[PlanRow] = ()
+    evidence: Iterable[EvidenceRow] = ()
+
+
+def case_key(case: Case) -> bytes:
+    clip = case.clip
+    context = clip.task, clip.surroundings, clip.inventory, clip.plan
+    return digest(clip.sub_goal, np.array(clip.signs, "<f8"), context, case.opinion, case.achieved, *clip.frames)
+
+
+def digest(*parts: object) -> bytes:
+    whole = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.tobytes() if isinstance(part, np.ndarray) else None
+        whole.update(hashlib.sha256(_to_json(part).encode() if data is None else data).digest())
+    return whole.digest()[:16]
+
+
+def _to_json(value: object) -> str:
+    return json.dumps(value, default=_plain, sort_keys=True, separators=(",", ":"))
+
+
+def _plain(value: Any) -> object:
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return value.item() if isinstance(value, np.generic) else dict(value)

@@ -1,0 +1,65 @@
+"""Copies between stores. An export is a store in one file."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from optimus.core.errors import InputError
+from optimus.core.experience import Signs
+from optimus.memory.database import Database
+from optimus.memory.pictures import keyframes
+from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows
+from optimus.memory.store import Store
+
+_CLIP, _PLAN, _EVIDENCE = TypeAdapter(ClipRow), TypeAdapter(PlanRow), TypeAdapter(EvidenceRow)
+
+
+def export(store: Store, path: Path, keyframes_only: bool) -> None:
+    """The file appears whole or not at all."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as scratch:
+            draft = Path(scratch, "draft")
+            with closing(Database.open(draft, writes=True)) as database:
+                copy(store, Store(database), keyframes_only)
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def copy(source: Store, target: Store, keyframes_only: bool) -> None:
+    with source.database.transaction(writes=False), target.database.transaction():
+        rows = source.rows()
+        if keyframes_only:
+            rows = rows._replace(clips=(row._replace(images=tuple(keyframes(row.images))) for row in rows.clips))
+        target.set("clip_model", source.clip_model)
+        target.insert(rows)
+
+
+def merge(source: Store, target: Store) -> None:
+    """The source may be anybody's file, so each row must prove readable. One that is not undoes the whole merge."""
+    with source.database.transaction(writes=False):
+        if (fingerprint := source.fingerprint()) is None:
+            return
+        try:
+            plans = [_PLAN.validate_python(row) for row in source.plans()]
+            evidence = [_EVIDENCE.validate_python(row) for row in source.evidence()]
+            for row in (*plans, *evidence):
+                row.restore()
+            target.take(fingerprint, Rows(_checked_clips(source, target), plans, evidence))
+        except (ValueError, TypeError) as error:
+            raise InputError(f"Cannot import {source.database.label}: {error}") from None
+
+
+def _checked_clips(source: Store, target: Store) -> Iterator[ClipRow]:
+    for row in map(_CLIP.validate_python, source.clips()):
+        signs, vector = np.frombuffer(row.signs, "<f8"), np.frombuffer(row.vector, "<f2")
+        usual = target.database.value("SELECT length(vector) FROM clips WHERE model = ? LIMIT 1", row.model)
+        if len(signs) != len(Signs._fields) or usual not in (None, len(row.vector)) or not len(vector):
+            raise ValueError("a clip's vector or signs have the wrong length.")
+        if not (np.isfinite(signs).all() and np.isfinite(vector).all() and row.restore().clip.frames):
+            raise ValueError("a clip has no frames, or numbers that are not finite.")
+        yield row
