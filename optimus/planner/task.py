@@ -20,10 +20,6 @@ _SPELLINGS = {"golden": "gold", "wooden": "wood", "armour": "armor", "grey": "gr
 _PLURALS = {"s": "", "es": "", "ies": "y", "ves": "f"}
 
 
-class UnknownItemError(InputError):
-    """The words name no item, though they may describe one."""
-
-
 def parse_task(text: str, game: Game) -> Goal:
     """`[verbs] [count] item`, as in "Dig down and mine a diamond", "3 torches" or "minecraft:gold_ingot x2"."""
     words = _words(text)
@@ -111,4 +107,4 @@ def _unknown(words: list[str], game: Game) -> InputError:
     containing = sorted((item for item in game.items if set(words) <= set(item.split("_"))), key=len)
     suggestions = list(dict.fromkeys([*containing, *close]))[:5]
     hint = f" Did you mean {', '.join(suggestions)}?" if suggestions else ""
-    return UnknownItemError(f"Minecraft {game.name} has no item called {' '.join(words)!r}.{hint}")
+    return InputError(f"Minecraft {game.name} has no item called {' '.join(words)!r}.{hint}")
