@@ -134,7 +134,7 @@ def _load(source: str) -> tuple[Any, Any]:
     """Runs no code from the repository, and reads weights only from safetensors."""
     if source.startswith("/") and not Path(source).is_dir():
         raise InputError(f"There is no folder {source}.")
-    transformers.logging.disable_progress_bar()
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
         sees = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING

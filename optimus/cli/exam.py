@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from optimus.cli.shared import console, print_json, print_table
+
+if TYPE_CHECKING:
+    from optimus.evaluation.statistics import Estimate
 
 EXAMS = ("planning", "reflection")
 
@@ -22,8 +26,7 @@ def examine(
     limit: int | None = None,
     as_json: bool = False,
 ) -> None:
-    """Sits one of `EXAMS` and prints the figures. No `memory` means the starter; `limit` is questions for each group."""
-    from optimus.cli.scores import percent
+    """Sits one of `EXAMS` and prints the figures. `memory` defaults to the starter. `limit` is for each group."""
     from optimus.core.validation import validated
     from optimus.evaluation.exams.paper import Paper
     from optimus.evaluation.exams.sitting import sit
@@ -35,6 +38,10 @@ def examine(
         print_json(report.model_dump(mode="json"))
         return
     rates = {**report.groups, **report.rates}
-    rows = [(name, f"{rate.count}/{rate.of}", percent(rate.share)) for name, rate in rates.items()]
-    print_table(str(report.paper), ("", "Count", "% (95%)"), [*rows, (report.measure, "", percent(report.score))])
+    rows = [(name, f"{rate.count}/{rate.of}", _percent(rate.share)) for name, rate in rates.items()]
+    print_table(str(report.paper), ("", "Count", "% (95%)"), [*rows, (report.measure, "", _percent(report.score))])
     print(f"\n{report.prompt_tokens:,} tokens read and {report.reply_tokens:,} written, in {report.seconds:,.0f} s.")
+
+
+def _percent(rate: "Estimate") -> str:
+    return f"{100 * rate.value:.1f} ({100 * rate.low:.1f} to {100 * rate.high:.1f})"

@@ -1,0 +1,1 @@
+"""Suites that score a backbone from single questions, without playing."""
