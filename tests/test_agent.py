@@ -62,12 +62,12 @@ def test_it_plans_again_from_the_real_inventory_when_a_step_fails(env):
     class Clumsy(PixelController):
         fumbled = False
 
-        def carry_out(self, step, later):
+        def carry_out(self, step, later, checkpoint):
             if step.item == "stick" and not self.fumbled:
                 self.fumbled = True
                 self.senses.act({"discard": "oak_planks"})
                 raise StepFailedError("dropped the planks")
-            super().carry_out(step, later)
+            super().carry_out(step, later, checkpoint)
 
     events, options = [], {"inventory": {"oak_log": 2}}
     episode = optimus.Agent(controller=Clumsy).run("stick", env, 2000, options=options, listeners=[events.append])

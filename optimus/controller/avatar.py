@@ -13,17 +13,12 @@ class Avatar:
         self,
         game: Game,
         observation: Observation,
-        step: Callable[[Action], Observation],
+        act: Callable[[Action], None],
         report_fallback: Callable[[str], None],
     ) -> None:
-        self.game, self.report_fallback, self._step = game, report_fallback, step
-        self.tick = 0
-        self._read(observation)
-
-    def act(self, action: Action) -> None:
-        observation = self._step(action)
-        self.tick += action.get("ticks", 1)
-        self._read(observation)
+        """`act` plays an action, and hands what follows to `read`."""
+        self.game, self.act, self.report_fallback = game, act, report_fallback
+        self.read(observation, 0)
 
     @property
     def eye(self) -> Point:
@@ -53,8 +48,8 @@ class Avatar:
                 uses[name] += durability
         return uses
 
-    def _read(self, observation: Observation) -> None:
-        self.observation, self.inventory = observation, items_in(observation)
+    def read(self, observation: Observation, tick: int) -> None:
+        self.observation, self.inventory, self.tick = observation, items_in(observation), tick
         location, life = observation["location_stats"], observation["life_stats"]
         x, y, z = location["pos"].tolist()
         self.position: Point = (x, y, z)

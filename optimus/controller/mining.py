@@ -1,6 +1,6 @@
 """Gathering blocks: find one, get to it, dig it, pick up the drop."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from optimus.controller.exploring import Explorer
@@ -31,6 +31,7 @@ class Quarry:
     source: Source
     onward: int | None  # the lowest height that later steps will need
     pickup: Pickup
+    checkpoint: Callable[[], None]
 
     @property
     def worth(self) -> float:
@@ -44,9 +45,16 @@ class Miner:
         self._hands, self._legs, self._supplies = hands, legs, supplies
         self.explorer, self._prospector = Explorer(senses, legs), Prospector(senses, legs)
 
-    def mine(self, items: Sequence[str], count: int, keep: Collection[str], onward: int | None) -> None:
+    def mine(
+        self,
+        items: Sequence[str],
+        count: int,
+        keep: Collection[str],
+        onward: int | None,
+        checkpoint: Callable[[], None],
+    ) -> None:
         """Gain `count` of any of `items`, without throwing away any of `keep`."""
-        quarry = self._quarry(items, count, onward)
+        quarry = self._quarry(items, count, onward, checkpoint)
         self._hands.on_dug = quarry.pickup.expect
         try:
             self._gather(quarry, keep)
@@ -58,6 +66,8 @@ class Miner:
         while avatar.count(*quarry.items) < quarry.total:
             began = avatar.tick
             self._legs.recover()
+            if not quarry.pickup.outstanding:
+                quarry.checkpoint()
             self._supplies.make_room(keep)
             if self._needs_digger(quarry):
                 quarry.pickup.fetch()
@@ -75,7 +85,7 @@ class Miner:
             if avatar.tick == began:
                 self._senses.act({"camera": [20 - avatar.pitch, 75]})  # nothing to do but look elsewhere
 
-    def _quarry(self, items: Sequence[str], count: int, onward: int | None) -> Quarry:
+    def _quarry(self, items: Sequence[str], count: int, onward: int | None, checkpoint: Callable[[], None]) -> Quarry:
         game = self._game
         natural = [game.blocks[kind] for kind in self._map.kinds if kind in game.blocks]
         blocks = [b.name for b in natural if any(drop.item in items or drop.otherwise in items for drop in b.drops)]
@@ -84,7 +94,7 @@ class Miner:
             raise StepFailedError(f"cannot recognise any block that drops {items[0]}")
         source, total = min(sources, key=lambda source: source.trip), self._avatar.count(*items) + count
         pickup = Pickup(self._senses, self._legs, items, worth=40 + source.each + source.rock * ROCK_TICKS)
-        return Quarry(items, total, blocks, self._map.mask(blocks), source, onward, pickup)
+        return Quarry(items, total, blocks, self._map.mask(blocks), source, onward, pickup, checkpoint)
 
     def _is_dug(self, quarry: Quarry) -> bool:
         return self._avatar.count(*quarry.items) + quarry.pickup.outstanding >= quarry.total
@@ -103,6 +113,7 @@ class Miner:
 
     def _search(self, quarry: Quarry) -> None:
         def interrupted() -> bool:
+            quarry.checkpoint()
             return self._is_dug(quarry) or self._needs_digger(quarry) or self._find(quarry) is not None
 
         game, source = self._game, quarry.source

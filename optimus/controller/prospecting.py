@@ -23,7 +23,7 @@ SHORE, INLAND, INLAND_TRIES = 4, 7, 8
 class Prospector:
     def __init__(self, senses: Senses, legs: Legs) -> None:
         self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
-        self._deepest = min(s.height for s in senses.avatar.game.sources.values() if s.height is not None)
+        self._deepest = min(vein.best_height for vein in senses.avatar.game.veins.values())
         self._heading, self._moved_inland = SIDES[0], 0
         self._surveyed: list[Cell] = []
         self._blocked: set[tuple[int, int]] = set()

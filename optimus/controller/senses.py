@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,6 +20,18 @@ OPEN_SKY, HORIZON = 0.02, 0.3  # a share of the frame, below this sine of elevat
 SPECKS, WARY_TICKS = 3, 100
 
 
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    height: int
+    outdoors: bool
+    swimming: bool
+    blocks: tuple[str, ...]  # the commonest in the last frame that was read
+
+    def __str__(self) -> str:
+        place = "in water" if self.swimming else "outdoors" if self.outdoors else "underground"
+        return f"{place} at height {self.height}, among {' and '.join(self.blocks) or 'nothing known'}"
+
+
 class Senses:
     def __init__(self, avatar: Avatar, perception: Perception) -> None:
         self.avatar, self._perception = avatar, perception
@@ -33,6 +46,7 @@ class Senses:
         self._drift = (0.0, 0.0)
         self._scalding = self.map.liquids & self.map.mask(game.tags["harmful"])
         self._daylight = self.map.mask([perception.kinds[AIR], *game.tags["leaves"]])
+        self._shown = np.zeros(len(self._scalding), np.int64)  # rays of the last frame, by kind
         self._wary_until = self._sinking = 0
 
     def act(self, action: Action, look: bool = True) -> None:
@@ -63,6 +77,11 @@ class Senses:
     def look_around(self, pitch: float) -> None:
         for _ in range(4):
             self.act({"camera": [pitch - self.avatar.pitch, 90.0]})
+
+    def surroundings(self) -> Surroundings:
+        commonest = [kind for kind in np.argsort(-self._shown, stable=True)[:3] if kind != AIR and self._shown[kind]]
+        blocks = tuple(self.map.kinds[kind] for kind in commonest)
+        return Surroundings(math.floor(self.avatar.position[1]), self.outdoors, self.swimming, blocks)
 
     @property
     def outdoors(self) -> bool:
@@ -133,8 +152,8 @@ class Senses:
         percept = self._perception.see(frame, avatar.eye, avatar.pitch, avatar.yaw, field_of_view)
         self.map.absorb(percept, avatar.eye, self.submerged)
         self.landmarks.absorb(percept, avatar.eye)
-        self._percept = percept
-        if np.count_nonzero(self._scalding[percept.kinds]) > SPECKS:
+        self._percept, self._shown = percept, np.bincount(percept.kinds, minlength=len(self._scalding))
+        if self._shown @ self._scalding > SPECKS:
             self._wary_until = avatar.tick + WARY_TICKS
         # From the floor of a ravine there are sky and leaves too, but none near the horizon.
         open_air = self._daylight[percept.kinds] & (percept.rays[:, 1] < HORIZON)

@@ -11,6 +11,7 @@ from optimus.core.contract import LONGEST_HOLD
 from optimus.core.goal import Step
 
 MOST_FURNACES = 4
+USUAL_TICKS = 200  # for a recipe that is only a guess
 
 
 class Smelter:
@@ -21,7 +22,7 @@ class Smelter:
     def smelt(self, step: Step, reserved: Counter[str]) -> None:
         """Burn no more than the step's fuel, and build with nothing that is `reserved`."""
         avatar, station = self._avatar, step.station or ""
-        ticks = next(recipe.ticks for recipe in self._game.recipes[step.item] if recipe.action == "smelt")
+        ticks = next((r.ticks for r in avatar.game.recipes.get(step.item, ()) if r.action == "smelt"), USUAL_TICKS)
         wanted = max(k for k in range(1, MOST_FURNACES + 1) if k == 1 or self._fuel_lasts(step, ticks, k))
         self._build(station, wanted, reserved + Counter(step.inputs))
         furnaces = self._stations.set_out(station, wanted)
@@ -52,8 +53,9 @@ class Smelter:
         return all(shares) and sum(math.ceil(share * ticks / burn) for share in shares) <= sum(step.fuel.values())
 
     def _build(self, station: str, wanted: int, reserved: Counter[str]) -> None:
-        recipe, spare = self._game.recipes[station][0], self._avatar.inventory - reserved
-        affordable = min(sum(spare[item] for item in need.items) // need.count for need in recipe.ingredients)
+        spare = self._avatar.inventory - reserved
         lacking = wanted - self._avatar.count(station) - list(self._stations.placed.values()).count(station)
-        if self._stations.is_at_hand(recipe.station):
-            self._stations.craft(station, min(affordable, lacking), recipe.station)
+        for recipe in self._avatar.game.recipes.get(station, ())[:1]:
+            affordable = min(sum(spare[item] for item in need.items) // need.count for need in recipe.ingredients)
+            if self._stations.is_at_hand(recipe.station):
+                self._stations.craft(station, min(affordable, lacking), recipe.station)

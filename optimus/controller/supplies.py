@@ -5,7 +5,7 @@ from collections.abc import Collection
 from optimus.controller.senses import Senses
 from optimus.controller.stations import Stations
 from optimus.controller.toolkit import Toolkit, is_cheap
-from optimus.core.game import Ingredient, Recipe
+from optimus.core.game import Game, Ingredient, Recipe
 
 LAST_USES = 6  # enough to dig a niche for the table
 BATCH = 2
@@ -16,10 +16,21 @@ FREE_SLOTS, STACKS_OF_RUBBLE = 3, 2
 class Supplies:
     def __init__(self, senses: Senses, stations: Stations, toolkit: Toolkit) -> None:
         self._senses, self._avatar, self._stations = senses, senses.avatar, stations
-        self._game = game = senses.avatar.game
-        cheap = [tool for tool in sorted(game.blocks[toolkit.rock].tools) if is_cheap(game, tool)]
-        self._digger = min(cheap, key=lambda tool: game.dig_ticks(toolkit.rock, tool))
-        self.stations = {recipe.station for recipe in game.recipes[self._digger] if recipe.station}
+        self._rock = toolkit.rock
+
+    @property
+    def _game(self) -> Game:
+        return self._avatar.game  # its recipes change as play corrects them
+
+    @property
+    def _digger(self) -> str:
+        game = self._game
+        tools = sorted(game.blocks[self._rock].tools)
+        return min(tools, key=lambda tool: (not is_cheap(game, tool), game.dig_ticks(self._rock, tool)))
+
+    @property
+    def stations(self) -> set[str]:
+        return {recipe.station for recipe in self._game.recipes.get(self._digger, ()) if recipe.station}
 
     @property
     def running_out(self) -> bool:

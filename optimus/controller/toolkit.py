@@ -22,7 +22,7 @@ class Toolkit:
         rule = self._game.blocks[block]
 
         def rank(tool: str | None) -> tuple[bool, bool, float, bool]:
-            precious = tool is not None and not is_cheap(self._game, tool)
+            precious = tool is not None and not is_cheap(self._avatar.game, tool)
             return not rule.yields_to(tool), precious, self._game.dig_ticks(block, tool), tool != self._avatar.held
 
         return min([None, *self._tools()], key=rank)
@@ -48,7 +48,7 @@ class Toolkit:
         ]
 
 
-@functools.cache
+@functools.lru_cache(maxsize=256)
 def is_cheap(game: Game, tool: str) -> bool:
     """Whether it is made of wood and rubble alone."""
 

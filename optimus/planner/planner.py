@@ -39,8 +39,8 @@ class Planner:
         self._graph = graph
         ways = [way for way in graph.ways if not self._melts_gear(way)]
         self._absent = [way for way in ways if way.source and sources is not None and way.source not in sources]
-        self._prices = Prices(graph, (way for way in ways if way not in self._absent))
-        self._prices_given = lru_cache(maxsize=32)(lambda items: self._prices.extended(map(given, items)))
+        self.prices = Prices(graph, (way for way in ways if way not in self._absent))
+        self._prices_given = lru_cache(maxsize=32)(lambda items: self.prices.extended(map(given, items)))
 
     def plan(self, goal: Goal, have: Mapping[str, int], uses_left: Mapping[str, int] | None = None) -> list[Step]:
         """The cheapest steps found to `goal`. `uses_left` is the total for each kind of tool (default: new)."""
@@ -48,8 +48,8 @@ class Planner:
         if goal.is_met(have):
             return []
         start = self._inventory(have, uses_left or {})
-        irreplaceable = tuple(sorted(item for item in start.counts if item not in self._prices))
-        prices = self._prices_given(irreplaceable) if irreplaceable else self._prices
+        irreplaceable = tuple(sorted(item for item in start.counts if item not in self.prices))
+        prices = self._prices_given(irreplaceable) if irreplaceable else self.prices
         if prices.cheapest((goal.item, *goal.alternatives)) is None:
             raise NoRouteError(goal.item, self._missing(goal.item, prices))
         try:
@@ -59,7 +59,7 @@ class Planner:
 
     def route(self, item: str) -> list[Way]:
         """The ways that lead from nothing to `item`, or from the missing items if it is out of reach."""
-        return [way for way in self._supposing_all(self._prices, item)[item].route if way.action != GIVEN]
+        return [way for way in self._supposing_all(self.prices, item)[item].route if way.action != GIVEN]
 
     def _missing(self, item: str, prices: Prices) -> list[str]:
         route = self._supposing_all(prices, item)[item].route

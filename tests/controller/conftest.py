@@ -39,10 +39,13 @@ class Scene:
     @property
     def controller(self):
         if self._controller is None:
-            self.avatar = Avatar(self.world.game, self._step({"ticks": 2}), self._step, self.fallbacks.append)
+            self.avatar = Avatar(self.world.game, self._step({"ticks": 2}), self._act, self.fallbacks.append)
             self._controller = PixelController(self.avatar, self.perception)
             self._controller.senses.look_around(pitch=15)
         return self._controller
+
+    def _act(self, action):
+        self.avatar.read(self._step(action), self.avatar.tick + action.get("ticks", 1))
 
     def _step(self, action):
         observation, _, died, out_of_time, info = self.env.step(action)
