@@ -9,6 +9,13 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_memory(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPTIMUS_MEMORY", str(tmp_path_factory.mktemp("default_memory")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def game() -> Game:
     return load_game()

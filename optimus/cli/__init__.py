@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from optimus.cli import evaluate, graph, plan, replay, run, train
+from optimus.cli import evaluate, graph, memory, plan, replay, run, train
 from optimus.cli.shared import BAD_INPUT, SERVICE_FAILED, complain
 from optimus.core.errors import InputError, ServiceError
 
@@ -22,6 +22,7 @@ app.command()(evaluate.compare)
 app.command()(replay.replay)
 app.command()(train.train)
 app.add_typer(graph.app, name="graph")
+app.add_typer(memory.app, name="memory")
 
 
 def main(arguments: list[str] | None = None) -> None:

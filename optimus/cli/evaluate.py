@@ -1,14 +1,26 @@
 """`optimus eval`, `optimus report` and `optimus compare`"""
 
+import os
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from optimus.cli.exam import EXAMS, examine
 from optimus.cli.run import INTERRUPTED
-from optimus.cli.shared import SERVICE_FAILED, AsJson, complain, console, print_json
+from optimus.cli.shared import (
+    SERVICE_FAILED,
+    AsJson,
+    BackboneName,
+    Repair,
+    TokenCap,
+    Without,
+    complain,
+    console,
+    print_json,
+)
 from optimus.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,6 +44,13 @@ def evaluate(
     biome: Annotated[str | None, typer.Option(help="Start here, or in 'any', whatever the suite says.")] = None,
     true_labels: Annotated[bool, typer.Option("--true-labels", help="A diagnostic: bypass perception.")] = False,
     agent: Annotated[str, typer.Option(metavar="MODULE:NAME", help="What to call for an agent.")] = "optimus:Agent",
+    memory: Annotated[Path | None, typer.Option(help="A memory or an export.", show_default="the starter")] = None,
+    learn: Annotated[bool, typer.Option("--learn", help="Add each pass to the memory before the next.")] = False,
+    backbone: BackboneName = None,
+    without: Without = None,
+    repair: Repair = True,
+    token_cap: TokenCap = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Questions a group, in planning or reflection.")] = None,
     by_task: ByTask = False,
     as_json: AsJson = False,
 ) -> None:
@@ -42,18 +61,33 @@ def evaluate(
     from optimus.evaluation.config import Conditions, EvalConfig, parse_seeds
     from optimus.evaluation.directory import ERRORS, EvalDirectory
     from optimus.evaluation.suite_file import load_suite
+    from optimus.memory.memory import Memory
 
-    config = EvalConfig(
-        suite=load_suite(suite).select(group or (), task or ()),
-        seeds=parse_seeds(seeds),
-        conditions=validated(
-            Conditions, {"assist": assist, "biome": biome, "true_labels": true_labels, "agent": agent}
-        ),
-    )
+    makeup: dict[str, Any] = {"backbone": backbone, "without": without or (), "repair": repair}
+    play = {"assist": assist, "biome": biome, "true_labels": true_labels, "agent": agent, "learn": learn}
+    conditions = validated(Conditions, makeup | play)
+    if suite in EXAMS:
+        _refuse_for_exam(
+            suite, [*conditions.model_dump(include=set(play), exclude_defaults=True), *["ray"] * bool(ray)]
+        )
+        if token_cap is not None:
+            os.environ["OPTIMUS_TOKEN_CAP"] = str(token_cap)
+        subset: dict[str, Any] = {"groups": group or (), "tasks": task or (), "seeds": parse_seeds(seeds)}
+        examine(suite, out, memory=memory, limit=limit, as_json=as_json, **makeup, **subset)
+        return
+    if limit:
+        raise InputError(f"--limit is for the suites {' and '.join(EXAMS)}. Choose tasks with --group or --task.")
+    chosen = load_suite(suite).select(group or (), task or ())
+    config = EvalConfig(suite=chosen, seeds=parse_seeds(seeds), conditions=conditions, token_cap=token_cap)
+    conditions.check()  # before a new memory is made
     try:
-        # Ray announces a dead node on stdout, which is for the report alone.
-        with redirect_stdout(sys.stderr), _executor(ray, workers) as executor, metering(console(stderr=True)) as meter:
-            figures = runner.evaluate(config, EvalDirectory(out), executor, meter)
+        with (
+            redirect_stdout(sys.stderr),  # Ray announces a dead node on stdout, which is for the report alone
+            _executor(ray, workers) as executor,
+            Memory.open(memory, learns=learn) if memory else Memory.starter() as opened,
+            metering(console(stderr=True)) as meter,
+        ):
+            figures = runner.evaluate(config, EvalDirectory(out), executor, meter, opened)
     except KeyboardInterrupt:
         console(stderr=True).print("Interrupted. The same command again resumes.")
         raise typer.Exit(INTERRUPTED) from None
@@ -63,7 +97,8 @@ def evaluate(
     _show(figures, by_task, as_json)
     if figures.unfinished:
         advice = f"{out / ERRORS} has the details, and the same command again retries them."
-        complain(RuntimeError(f"Episodes that broke down {runner.ATTEMPTS} times: {figures.unfinished}. {advice}"))
+        lack = f"Episodes that broke down {runner.ATTEMPTS} times{', or wait on those that did' * learn}"
+        complain(RuntimeError(f"{lack}: {figures.unfinished}. {advice}"))
         raise typer.Exit(SERVICE_FAILED)
 
 
@@ -85,6 +120,11 @@ def compare(first: Results, second: Results, by_task: ByTask = False, as_json: A
         print_json(figures.model_dump())
     else:
         print_comparison(figures, (first, second), by_task)
+
+
+def _refuse_for_exam(suite: str, options: list[str]) -> None:
+    if options:
+        raise InputError(f"The suite {suite} plays no episode, so it takes no --{options[0].replace('_', '-')}.")
 
 
 def _executor(ray: str | None, workers: int | None) -> "LocalWorkers | RayWorkers":

@@ -9,7 +9,17 @@ from typing import Annotated
 
 import typer
 
-from optimus.cli.shared import NOT_ACHIEVED, AsJson, console, print_json
+from optimus.cli.shared import (
+    NOT_ACHIEVED,
+    AsJson,
+    BackboneName,
+    MemoryPath,
+    Repair,
+    TokenCap,
+    Without,
+    console,
+    print_json,
+)
 from optimus.core.events import Acted, Episode, Event, Listener
 from optimus.recording.progress import Progress, outcome, tally
 
@@ -24,15 +34,24 @@ def run(
     biome: Annotated[str | None, typer.Option(help="Where to start, such as forest or plains.")] = None,
     max_ticks: Annotated[int, typer.Option(help="The budget of game time, at 20 ticks a second.")] = 36_000,
     video: Annotated[bool, typer.Option(help="Whether to film the episode.")] = True,
+    memory: MemoryPath = None,
+    learn: Annotated[bool, typer.Option(help="Whether the episode is added to the memory.")] = True,
+    backbone: BackboneName = None,
+    without: Without = None,
+    repair: Repair = True,
+    token_cap: TokenCap = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play one episode from pixels, and record it."""
+    """Play one episode from pixels, record it, and learn from it."""
     from optimus.core.validation import validated
+    from optimus.memory.places import default_directory
     from optimus.recording.config import RunConfig
     from optimus.recording.directory import RunDirectory
 
     choices = {"seed": seed, "world": world, "biome": biome, "max_ticks": max_ticks, "video": video}
-    config = validated(RunConfig, {"task": " ".join(task), **choices})
+    makeup = {"backbone": backbone, "without": without or (), "repair": repair, "token_cap": token_cap}
+    learning = {"memory": memory or default_directory(), "learn": learn}
+    config = validated(RunConfig, {"task": " ".join(task), **choices, **makeup, **learning})
     directory = RunDirectory(out) if out else RunDirectory.fresh()
     # Before torch and numba take their seconds to load.
     config.check_task()

@@ -24,6 +24,12 @@ def print_report(report: Report, by_task: bool) -> None:
     print_table(title, ("Group", *SCORE_HEADINGS), (_score_row(*entry) for entry in groups))
     if report.overall:
         _say(f"\nOverall, the mean of {', '.join(report.overall_groups)}: {_percent(report.overall)}")
+    if report.conditions.learn:
+        passes = (_score_row(str(seed), score) for seed, score in report.passes.items())
+        print_table("\nPass by pass", ("Seed", *SCORE_HEADINGS), passes)
+    _print_counts("Verdicts", "Verdict", report.verdicts)
+    _print_counts("The backbone's plans", "Standing", report.plans)
+    _print_counts("Tokens", "Kind", report.tokens)
     _print_counts("Lost episodes", "Ending and cause", report.total.failures)
     _print_counts("Errors, which are never scored", "Error", report.errors)
     _say(f"\n{report.ticks:,} ticks in {report.seconds:,.0f} s, with up to {report.peak_memory_mb:,.0f} MB a worker.")

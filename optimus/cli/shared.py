@@ -11,6 +11,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
+from optimus.core.ablation import ABLATIONS
 from optimus.core.errors import InputError
 from optimus.core.game import Game
 
@@ -22,6 +23,13 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 GameName = Annotated[str, typer.Option("--game", metavar="VERSION", help="1.16.5 or 1.11.2.")]
 Have = Annotated[list[str] | None, typer.Option(metavar="ITEM=N", help="Something already held. Repeat for more.")]
+MemoryPath = Annotated[Path | None, typer.Option("--memory", metavar="DIR", help="A memory.", show_default="your own")]
+BackboneName = Annotated[str | None, typer.Option("--backbone", help="A model: openai/MODEL or hf/OWNER/NAME.")]
+Without = Annotated[
+    list[str] | None, typer.Option(metavar="PART", help=f"Leave out one of {', '.join(ABLATIONS)}. Repeat for more.")
+]
+Repair = Annotated[bool, typer.Option(help="Whether the graph mends a backbone's faulty plan.")]
+TokenCap = Annotated[int | None, typer.Option(min=0, help="The most tokens that a served model may use in 24 hours.")]
 
 
 def console(*, stderr: bool = False) -> Console:

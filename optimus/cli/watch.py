@@ -12,8 +12,8 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from optimus.core.events import Event, FellBack, Listener, Planned, StepEnded, StepStarted
-from optimus.recording.progress import Progress, clock, tally, wording
+from optimus.core.events import Event, FellBack, Listener, PlanChecked, Planned, Reflected, StepEnded, StepStarted
+from optimus.recording.progress import Progress, clock, spoken, tally, verdict, wording
 
 WIDTH = 80
 FRAME_LINES = 8  # of the panel, other than its steps
@@ -49,7 +49,11 @@ class Watch:
             ProgressBar(progress.max_ticks, progress.tick, width=24, complete_style="cyan"),
             Text(f"{clock(progress.tick)} of {clock(progress.max_ticks)} game time", "dim"),
         )
-        body = Group(self._steps(), Text(), Text(tally(progress.inventory), "cyan"), time)
+        last = progress.reflection
+        thought = f"Reflected at {clock(last.tick)}: {verdict(last)}" if last else ""
+        body = Group(
+            self._steps(), Text(thought, "magenta", no_wrap=True), Text(tally(progress.inventory), "cyan"), time
+        )
         return Panel(body, title=Text(progress.task, "bold"), title_align="left", border_style="dim", width=WIDTH)
 
     def _steps(self) -> Table:
@@ -76,6 +80,10 @@ def _line(event: Event) -> str | None:
     match event:
         case Planned():
             return "plan: " + ", ".join(map(wording, event.steps))
+        case PlanChecked():
+            return f"the model's plan: {spoken(event.standing)}"
+        case Reflected():
+            return f"  reflected: {verdict(event)}"
         case StepStarted():
             return wording(event.step)
         case StepEnded(failure=str(failure)):

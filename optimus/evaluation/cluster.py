@@ -1,18 +1,21 @@
-"""Workers on a Ray cluster. Trials go out and results come back by value, so no disk is shared."""
+"""Workers on a Ray cluster. Trials and memory go out, and results come back, by value, so no disk is shared."""
 
 import functools
 import logging
 import socket
 from concurrent.futures import Future
-from typing import Self
+from dataclasses import replace
+from typing import Any, Self
 from urllib.parse import urlsplit
 
+import numpy as np
 import ray
 
 from optimus.core.errors import InputError
 from optimus.evaluation.config import Build, Trial
 from optimus.evaluation.executor import attempt
 from optimus.evaluation.records import Fault, Played
+from optimus.evaluation.snapshot import Snapshot
 
 PROBE_SECONDS = 10
 
@@ -23,6 +26,7 @@ class RayWorkers:
     def __init__(self, address: str, workers: int | None = None) -> None:
         self._address, self._workers, self._build = address, workers, Build.installed()
         self._remote = ray.remote(num_cpus=1, max_retries=0)(_attempt_with)  # the runner retries, and shows it
+        self._sent: dict[Snapshot, Any] = {}
 
     def __enter__(self) -> Self:
         try:
@@ -34,14 +38,17 @@ class RayWorkers:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._sent.clear()
         ray.shutdown()
 
     @property
     def workers(self) -> int:
         return self._workers or max(int(ray.cluster_resources().get("CPU", 0)), 1)
 
-    def submit(self, trial: Trial) -> Future[Played | Fault]:
-        return self._remote.remote(self._build, trial).future()
+    def submit(self, trial: Trial, snapshot: Snapshot) -> Future[Played | Fault]:
+        if snapshot not in self._sent:  # Ray then copies it to each node once
+            self._sent = {snapshot: ray.put(replace(snapshot, content=np.fromfile(snapshot.file, np.uint8)))}
+        return self._remote.remote(self._build, trial, self._sent[snapshot]).future()
 
 
 def _probe(address: str) -> None:
@@ -59,8 +66,8 @@ def _probe(address: str) -> None:
 _build_here = functools.cache(Build.installed)
 
 
-def _attempt_with(build: Build, trial: Trial) -> Played | Fault:
+def _attempt_with(build: Build, trial: Trial, snapshot: Snapshot) -> Played | Fault:
     if _build_here() != build:
         error = f"{socket.gethostname()} has another build of Optimus ({_build_here()}) than the driver ({build})"
         return Fault(task=trial.task.name, seed=trial.seed, error=error)
-    return attempt(trial)
+    return attempt(trial, snapshot)

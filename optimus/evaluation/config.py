@@ -14,7 +14,7 @@ from pydantic import Field, NonNegativeInt, computed_field, field_validator
 from optimus.core.errors import InputError
 from optimus.core.rules import load_game
 from optimus.evaluation.suite import Frozen, Suite, Task
-from optimus.recording.config import WORLDS
+from optimus.recording.config import WORLDS, Makeup
 from optimus.worlds.overworld.assist import PlantOre
 from optimus.worlds.overworld.options import read_start
 
@@ -23,13 +23,15 @@ OUR_AGENT = "optimus:Agent"
 MOST_SEEDS = 10_000
 
 
-class Conditions(Frozen):
+class Conditions(Makeup):
     """Departures from the plain benchmark. Every result names them."""
 
     assist: Literal["ore"] | None = None
     biome: str | None = None  # in place of the suite's
     true_labels: bool = False
     agent: str = OUR_AGENT  # what to call for one, as `module:name`
+    memory: str | None = None  # its fingerprint, which `evaluate` fills in. In a result, as that pass found it
+    learn: bool = False
 
     def __str__(self) -> str:
         phrases = {
@@ -38,8 +40,15 @@ class Conditions(Frozen):
             "no assistance": not self.assist,
             f"biome {self.biome}": self.biome,
             f"agent {self.agent}": self.agent != OUR_AGENT,
+            f"backbone {self.backbone}": self.backbone,
+            f"without {' and '.join(self.without)}": self.without,
+            "no repair": not self.repair,
+            f"{'learning from ' * self.learn}memory {self.memory}": self.memory,
         }
         return ", ".join(phrase for phrase, applies in phrases.items() if applies)
+
+    def reading(self, memory: str) -> Self:
+        return self.model_copy(update={"memory": memory})
 
     def check(self) -> None:
         """Raises `InputError` for what would otherwise fail in every episode."""
@@ -64,7 +73,7 @@ class Build(Frozen):
 
     @classmethod
     def installed(cls) -> Self:
-        code = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml")}
+        code = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml"), *PACKAGE.glob("data/prompts/*")}
         code -= {*PACKAGE.glob("cli/*"), *PACKAGE.glob("data/suites/*")}
         return cls(
             version=metadata.version("optimus"),
@@ -74,11 +83,12 @@ class Build(Frozen):
 
 
 class Trial(Frozen):
-    """An episode to be played. It holds all that a worker needs."""
+    """An episode to be played. With a snapshot of the memory, it is all that a worker needs."""
 
     task: Task
     seed: int
     conditions: Conditions
+    token_cap: int | None = None
 
     @property
     def key(self) -> tuple[str, int]:
@@ -102,6 +112,8 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
     build: Build = Field(default_factory=Build.installed)
     seeds: tuple[NonNegativeInt, ...] = Field(min_length=1)
     suite: Suite
+    learns_into: Path | None = None  # a memory outside the directory, which `evaluate` fills in
+    token_cap: NonNegativeInt | None = None  # it changes no result, so it may be raised to resume
 
     @field_validator("seeds")
     @classmethod
@@ -114,8 +126,16 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
         return _fingerprint([self.suite.model_dump_json(exclude={"name"}).encode()])
 
     def trials(self) -> list[Trial]:
-        tasks, conditions = self.suite.tasks, self.conditions
-        return [Trial(task=task, seed=seed, conditions=conditions) for task in tasks for seed in self.seeds]
+        return [
+            Trial(task=task, seed=seed, conditions=self.conditions, token_cap=self.token_cap)
+            for task in self.suite.tasks
+            for seed in self.seeds
+        ]
+
+    def passes(self) -> list[list[Trial]]:
+        """The trials of each seed."""
+        trials = self.trials()
+        return [trials[place :: len(self.seeds)] for place in range(len(self.seeds))]
 
     def differences(self, other: "EvalConfig") -> list[str]:
         """Each as 'setting: ours, then theirs'."""
@@ -124,7 +144,8 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
 
     def _settings(self) -> dict[str, object]:
         suite = f"{len(self.suite.tasks)} tasks ({self.suite_fingerprint})"
-        return {"suite": suite, "seeds": format_seeds(self.seeds), **dict(self.conditions), **dict(self.build)}
+        scope = {"suite": suite, "seeds": format_seeds(self.seeds), "learns_into": self.learns_into}
+        return scope | dict(self.conditions) | dict(self.build)
 
 
 def parse_seeds(text: str) -> tuple[int, ...]:

@@ -2,7 +2,8 @@
 
 import json
 import lzma
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +13,18 @@ from filelock import FileLock, Timeout
 
 from optimus.core.errors import InputError
 from optimus.core.validation import validated
-from optimus.evaluation.config import EvalConfig
-from optimus.evaluation.files import append_line, mend_lines, whole_lines, write_whole
+from optimus.evaluation.config import EvalConfig, Trial
+from optimus.evaluation.files import append_line, mend_lines, replacing, whole_lines, write_whole
 from optimus.evaluation.records import Attempt, Fault, Result, Tape
 from optimus.evaluation.report import Report, summarise
 from optimus.evaluation.spreadsheet import as_csv
+from optimus.memory.memory import Memory
+from optimus.memory.places import FILE
 
 CONFIG, EPISODES, ERRORS, TAPES, LOCK = "config.json", "episodes.jsonl", "errors.jsonl", "tapes", ".lock"
 REPORT_JSON, REPORT_CSV = "report.json", "report.csv"
+SNAPSHOT, LESSONS = "snapshot", "lessons"
+OURS = EPISODES, ERRORS, REPORT_JSON, REPORT_CSV, SNAPSHOT, LESSONS
 
 Record = TypeVar("Record", bound=Attempt)
 
@@ -30,6 +35,9 @@ class EvalDirectory:
 
     def holds_evaluation(self) -> bool:
         return (self.path / EPISODES).exists()
+
+    def has_begun(self) -> bool:
+        return (self.path / CONFIG).is_file()
 
     @contextmanager
     def claimed(self, config: EvalConfig) -> Iterator[None]:
@@ -47,10 +55,42 @@ class EvalDirectory:
         finally:
             lock.release()
 
-    def add_result(self, result: Result, tape: bytes) -> None:
+    def add_result(self, result: Result, tape: bytes, lesson: bytes | None = None) -> None:
         with self._access("write"):
+            if lesson is not None:
+                (self.path / LESSONS).mkdir(exist_ok=True)
+                write_whole(self._lesson_path(result.world_seed), lesson)
             write_whole(self._tape_path(result), tape)
             append_line(self.path / EPISODES, result.model_dump_json())
+
+    @property
+    def snapshot(self) -> Path:
+        """The file of the evaluation's own memory."""
+        return self.path / SNAPSHOT / FILE
+
+    def take_snapshot(self, memory: Memory, name: str | None) -> None:
+        """Unless an earlier sitting did."""
+        if self.snapshot.exists():
+            return
+        with self._access("write"):
+            shutil.rmtree(self.snapshot.parent, ignore_errors=True)  # a copy that was cut short
+            self.snapshot.parent.mkdir()
+            with replacing(self.snapshot) as draft:
+                memory.copy_to(draft)
+                with Memory.open(draft, learns=False) as copy:
+                    if copy.name != name:
+                        raise InputError(f"the memory is no longer {name}. Choose a new directory.")
+
+    def drop_snapshot(self) -> None:
+        shutil.rmtree(self.snapshot.parent, ignore_errors=True)
+
+    def pass_on_lessons(self, trials: Iterable[Trial], memories: Sequence[Memory]) -> None:
+        """In order. A file goes once every memory has it, and a memory takes none twice, so a kill changes nothing."""
+        for path in filter(Path.exists, (self._lesson_path(trial.world_seed) for trial in trials)):
+            with Memory.open(path, learns=False) as lesson:
+                for memory in memories:
+                    memory.absorb(lesson)
+            path.unlink()
 
     def add_fault(self, fault: Fault) -> None:
         with self._access("write"):
@@ -88,12 +128,12 @@ class EvalDirectory:
         return summarise(self.config(), self.results(), self.faults())
 
     def _prepare(self, config: EvalConfig) -> None:
-        if (self.path / CONFIG).exists():
+        if self.has_begun():
             if changes := self.config().differences(config):
                 raise InputError(
                     f"{self.path} holds another evaluation ({'; '.join(changes)}). Choose a new directory."
                 )
-        elif taken := [name for name in (EPISODES, ERRORS, REPORT_JSON, REPORT_CSV) if (self.path / name).exists()]:
+        elif taken := [name for name in OURS if (self.path / name).exists()]:
             raise InputError(f"{self.path} holds {taken[0]}, but no {CONFIG}. Choose a new directory.")
         with self._access("write"):
             if not (self.path / CONFIG).exists():
@@ -111,6 +151,9 @@ class EvalDirectory:
                 with self._access("read", f"line {number} of {name}"):
                     records.append(validated(kind, json.loads(line)))
         return records
+
+    def _lesson_path(self, world_seed: int) -> Path:
+        return self.path / LESSONS / f"{world_seed}.sqlite"
 
     def _tape_path(self, result: Result) -> Path:
         return self.path / TAPES / f"{result.world_seed}.json.xz"  # a task's name may not be fit for a file

@@ -1,9 +1,9 @@
-"""Where an episode's ticks went, and what went wrong on the way."""
+"""Where an episode's ticks and tokens went, what was decided, and what went wrong on the way."""
 
 import re
 from collections import Counter
 
-from optimus.core.events import Episode, Event, FellBack, StepEnded, StepStarted
+from optimus.core.events import Consulted, Episode, Event, FellBack, PlanChecked, Reflected, StepEnded, StepStarted
 
 PARTICULARS = re.compile(r"\(-?\d[^()]*\)|-?\d+(\.\d+)?")  # cells and counts
 
@@ -15,6 +15,9 @@ class Ledger:
         self.ticks_by_step: Counter[str] = Counter()
         self.fallbacks: Counter[str] = Counter()
         self.failed_steps: Counter[str] = Counter()
+        self.plans: Counter[str] = Counter()
+        self.tokens: Counter[str] = Counter()
+        self.verdicts: Counter[str] = Counter()
         self._step: str | None = None  # the latest to start
         self._began = 0
         self._failure: str | None = None
@@ -31,6 +34,12 @@ class Ledger:
                 self._failure = event.failure
             case FellBack():
                 self.fallbacks[_in_general(event.reason)] += 1
+            case PlanChecked():
+                self.plans[event.standing] += 1
+            case Consulted(prompt_tokens=prompt, reply_tokens=reply):
+                self.tokens.update(prompt=prompt, reply=reply, cached=(prompt + reply) * event.cached)
+            case Reflected(opinion=opinion):
+                self.verdicts[": ".join(filter(None, (opinion.verdict, opinion.predicament)))] += 1
 
     def cause(self, episode: Episode) -> str | None:
         return self._step if episode.ending == "out_of_time" else episode.detail

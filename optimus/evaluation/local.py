@@ -13,6 +13,7 @@ from optimus.core.errors import InputError
 from optimus.evaluation.config import Trial
 from optimus.evaluation.executor import attempt
 from optimus.evaluation.records import Fault, Played
+from optimus.evaluation.snapshot import Snapshot
 
 STDOUT, STDERR = 1, 2
 
@@ -36,14 +37,14 @@ class LocalWorkers:
             pool.shutdown()
         self._their_end.close()
 
-    def submit(self, trial: Trial) -> Future[Played | Fault]:
+    def submit(self, trial: Trial, snapshot: Snapshot) -> Future[Played | Fault]:
         pool = next((pool for pool, future in self._latest.items() if future.done()), None) or self._start()
         try:
-            self._latest[pool] = pool.submit(attempt, trial)
+            self._latest[pool] = pool.submit(attempt, trial, snapshot)
         except BrokenProcessPool:
             del self._latest[pool]
             pool.shutdown()
-            return self.submit(trial)
+            return self.submit(trial, snapshot)
         return self._latest[pool]
 
     def _start(self) -> ProcessPoolExecutor:

@@ -37,6 +37,9 @@ class Result(Attempt):
     ticks_by_step: dict[str, int]
     fallbacks: dict[str, int]
     failed_steps: dict[str, int]
+    plans: dict[str, int]  # a backbone's, by how they fared against the graph
+    tokens: dict[str, int]  # prompt and reply, and how many of both were cached
+    verdicts: dict[str, int]
     seconds: float
     peak_memory_mb: float  # of the worker, since it started
     elapsed: float = 0  # seconds for which the evaluation had run by then, over all its sittings
@@ -74,3 +77,4 @@ class Tape:
 class Played:
     result: Result
     tape: bytes
+    lesson: bytes | None = None  # a memory file that holds only what this episode taught

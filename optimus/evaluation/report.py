@@ -1,7 +1,7 @@
 """An evaluation in figures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Self
 
@@ -46,8 +46,12 @@ class Report(Frozen):
     total: Score
     groups: dict[str, Score]
     tasks: dict[str, Score]
+    passes: dict[int, Score]  # by seed, which with --learn is the learning curve
     ticks_by_step: dict[str, int]
     fallbacks: dict[str, int]
+    plans: dict[str, int]
+    tokens: dict[str, int]
+    verdicts: dict[str, int]
     errors: dict[str, int]
     ticks: int
     seconds: float
@@ -57,12 +61,11 @@ class Report(Frozen):
 def summarise(config: EvalConfig, results: Sequence[Result], faults: Sequence[Fault] = ()) -> Report:
     suite = config.suite
     by_group, by_task = defaultdict[str, list[Result]](list), defaultdict[str, list[Result]](list)
-    ticks_by_step, fallbacks = Counter[str](), Counter[str]()
+    by_seed = defaultdict[int, list[Result]](list)
     for result in results:
+        by_seed[result.seed].append(result)
         by_group[result.group].append(result)
         by_task[result.task].append(result)
-        ticks_by_step.update(result.ticks_by_step)
-        fallbacks.update(result.fallbacks)
     groups = {group: Score.of(by_group[group]) for group in suite.groups}
     return Report(
         suite=suite.name,
@@ -74,8 +77,12 @@ def summarise(config: EvalConfig, results: Sequence[Result], faults: Sequence[Fa
         total=Score.of(results),
         groups=groups,
         tasks={task.name: Score.of(by_task[task.name]) for task in suite.tasks},
-        ticks_by_step=_ranked(ticks_by_step),
-        fallbacks=_ranked(fallbacks),
+        passes={seed: Score.of(by_seed[seed]) for seed in config.seeds},
+        ticks_by_step=_summed(result.ticks_by_step for result in results),
+        fallbacks=_summed(result.fallbacks for result in results),
+        plans=_summed(result.plans for result in results),
+        tokens=_summed(result.tokens for result in results),
+        verdicts=_summed(result.verdicts for result in results),
         errors=_ranked(Counter(fault.error for fault in faults)),
         ticks=sum(result.ticks for result in results),
         seconds=max((result.elapsed for result in results), default=0),
@@ -87,6 +94,13 @@ def overall(by_group: Sequence[Estimate | None]) -> Estimate | None:
     """Each group weighs the same, however many tasks it has. With one missing there is no such figure."""
     known = [estimate for estimate in by_group if estimate]
     return mean_of(known) if known and len(known) == len(by_group) else None
+
+
+def _summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
+    total = Counter[str]()
+    for part in counts:
+        total.update(part)
+    return _ranked(total)
 
 
 def _ranked(counts: Counter[str]) -> dict[str, int]:

@@ -21,14 +21,16 @@ from optimus.evaluation.config import Conditions, Trial
 from optimus.evaluation.ledger import Ledger
 from optimus.evaluation.records import Fault, Played, Result, Tape
 from optimus.evaluation.referee import Referee
+from optimus.evaluation.snapshot import Snapshot
+from optimus.memory.memory import Memory
 from optimus.training.oracle import TrueLabels
 from optimus.worlds.overworld.env import Overworld
 
 
-def attempt(trial: Trial) -> Played | Fault:
+def attempt(trial: Trial, snapshot: Snapshot) -> Played | Fault:
     try:
         with numba_events.install_listener("numba:compiler_lock", _CompileInTurn()):
-            return _player(trial.conditions).play(trial)
+            return _player(trial.conditions, trial.token_cap, snapshot).play(trial)
     except Exception as error:
         _player.cache_clear()  # it may have been left in any state
         message = f"{type(error).__name__}: {error}"
@@ -38,9 +40,12 @@ def attempt(trial: Trial) -> Played | Fault:
 
 
 class Player:
-    def __init__(self, conditions: Conditions) -> None:
+    def __init__(self, conditions: Conditions, token_cap: int | None, memory: Memory) -> None:
         self._env = Referee(conditions.make_env())
-        parts = {"perception": TrueLabels(cast(Overworld, self._env.unwrapped))} if conditions.true_labels else {}
+        self._aside = memory.learning_aside() if conditions.learn else None
+        parts = conditions.parts(token_cap) | {"memory": self._aside or memory}
+        if conditions.true_labels:
+            parts["perception"] = TrueLabels(cast(Overworld, self._env.unwrapped))
         self._agent: Agent = pkgutil.resolve_name(conditions.agent)(**parts)
 
     def play(self, trial: Trial) -> Played:
@@ -69,19 +74,22 @@ class Player:
             ticks_by_step=ledger.ticks_by_step,
             fallbacks=ledger.fallbacks,
             failed_steps=ledger.failed_steps,
+            plans=ledger.plans,
+            tokens=ledger.tokens,
+            verdicts=ledger.verdicts,
             seconds=round(episode.seconds, 3),
             peak_memory_mb=_peak_memory_mb(),
         )
-        return Played(result, tape.packed())
+        return Played(result, tape.packed(), self._aside.hand_in() if self._aside else None)
 
 
 @functools.lru_cache(maxsize=1)
-def _player(conditions: Conditions) -> Player:
+def _player(conditions: Conditions, token_cap: int | None, snapshot: Snapshot) -> Player:
     # Episodes run side by side, so threads within one would only compete for the cores.
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     threadpoolctl.threadpool_limits(1)
-    return Player(conditions)
+    return Player(conditions, token_cap, snapshot.open())
 
 
 def _peak_memory_mb() -> float:

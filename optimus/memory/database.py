@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import Any, Self
@@ -19,8 +19,9 @@ OUTAGES = sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR
 class Database:
     """It uses a rollback journal, since a reader of a write-ahead log must write beside it."""
 
-    def __init__(self, address: str, label: str) -> None:
-        self.label = label
+    def __init__(self, file: Path | None = None, mode: str = "rw") -> None:
+        self.file, self.label = file and file.resolve(), str(file or "the memory")
+        address = f"{self.file.as_uri()}?mode={mode}" if self.file else ":memory:"
         with self._explaining():
             self._connection = sqlite3.connect(address, PATIENCE, isolation_level=None, uri=True)
         self.query("PRAGMA foreign_keys = ON")
@@ -29,7 +30,7 @@ class Database:
     @classmethod
     def open(cls, path: Path, *, writes: bool) -> Self:
         # Even a reader asks for "rw", to roll back what a killed writer left. SQLite does without if it must.
-        database = cls(f"{path.absolute().as_uri()}?mode={'rwc' if writes else 'rw'}", str(path))
+        database = cls(path, "rwc" if writes else "rw")
         try:
             if writes:
                 database._lay_out()
@@ -44,8 +45,8 @@ class Database:
         return database
 
     @classmethod
-    def in_memory(cls, content: bytes | None = None) -> Self:
-        database = cls(":memory:", "the memory")
+    def in_memory(cls, content: bytes | memoryview | None = None) -> Self:
+        database = cls()
         if content:
             database._connection.deserialize(content)
         database._lay_out()
@@ -59,6 +60,10 @@ class Database:
         with self.transaction(writes=False), self._explaining():
             self._is_blank()  # takes the lock
             return self._connection.serialize()
+
+    def copy_to(self, file: Path) -> None:
+        with closing(Database(file, "rwc")) as copy, copy._explaining():
+            self._connection.backup(copy._connection)
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         with self._explaining():

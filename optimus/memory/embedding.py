@@ -25,7 +25,6 @@ class Embedder:
         self.model = model
         self._known: dict[bytes, Vector] = {}
 
-    @property
     def encoder(self) -> "ClipEncoder":
         from optimus.backbones.clip import load_clip
 
@@ -45,7 +44,7 @@ class Embedder:
 
     def of_images(self, clips: Sequence[Sequence[bytes]]) -> list[Vector]:
         groups = [[decode(image) for image in keyframes(images)] for images in clips]
-        return [_pooled(vectors) for vectors in self.encoder.images(groups)] if groups else []
+        return [_pooled(vectors) for vectors in self.encoder().images(groups)] if groups else []
 
 
 def _pooled(vectors: NDArray[np.float32]) -> Vector:

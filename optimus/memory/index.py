@@ -50,6 +50,12 @@ class Index:
             found = zip(distances[0].tolist(), places[0].tolist(), strict=True)
             return [self._match(ids[place], distance) for distance, place in found if place >= 0]
 
+    def most_alike(self, vector: Points, count: int) -> list[tuple[int, float]]:
+        """Ids and cosines by the frames alone, over every clip. It is asked once, so it builds nothing."""
+        rows = self._database.query("SELECT id, vector FROM clips WHERE model = ?", self._model)
+        cosines = np.frombuffer(b"".join(row[1] for row in rows), "<f2").reshape(-1, len(vector)) @ vector
+        return [(rows[place][0], float(cosines[place])) for place in np.argsort(-cosines, kind="stable")[:count]]
+
     def _shelf(self, shelf: Shelf) -> tuple[list[int], Any]:
         if self._revision != (revision := self._database.revision):
             self._revision, self._shelves = revision, {}
@@ -79,6 +85,7 @@ def points_of(rows: Sequence[Sequence[bytes]]) -> Points:
 
 def _build(points: Points) -> Any:
     count, width = points.shape
+    index: Any
     if faiss.get_num_gpus():
         config = faiss.GpuIndexFlatConfig()
         config.useFloat16 = True

@@ -1,14 +1,13 @@
 """The one entry point to what the agent remembers: cases, plans and evidence for the graph."""
 
-import os
 from collections.abc import Collection, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-import platformdirs
 
 from optimus.backbones.clip_files import canonical
 from optimus.core.errors import InputError
@@ -18,17 +17,11 @@ from optimus.memory import transfer
 from optimus.memory.database import Database
 from optimus.memory.embedding import Embedder
 from optimus.memory.index import Index, Shelf
+from optimus.memory.places import STARTER, database_at, is_default
+from optimus.memory.reembedding import is_embedded_by, reembed
 from optimus.memory.relevance import is_worth_keeping
 from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows, case_key, digest
 from optimus.memory.store import Store
-
-FILE = "memory.sqlite"
-STARTER = Path(__file__).parents[1] / "data" / "memory" / "starter.sqlite"
-REEMBEDDED_AT_ONCE = 32
-
-
-def default_directory() -> Path:
-    return Path(os.environ.get("OPTIMUS_MEMORY") or platformdirs.user_data_path("optimus") / "memory")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,21 +51,25 @@ class Memory:
         cls, path: str | Path, *, learns: bool = True, clip_model: str | None = None, max_mb: int | None = None
     ) -> Self:
         """A directory or, if frozen, an export. `clip_model` and `max_mb` are remembered by a memory that learns."""
-        path = Path(path)
-        store = Store(_database_at(path, learns))
-        if learns and path.resolve() == default_directory().resolve() and not store.count("lessons"):
+        if max_mb is not None and max_mb < 1:
+            raise InputError(f"A memory needs at least 1 MB, not {max_mb}.")
+        path, model = Path(path), None if clip_model is None else canonical(clip_model)
+        store = Store(database_at(path, writes=learns))
+        if learns and is_default(path) and not store.count("lessons"):
             with cls.starter() as starter:
                 store.take(b"starter", starter._store.rows())
-        model = store.clip_model if clip_model is None else canonical(clip_model)
-        if not learns and (model != store.clip_model or _stale(store, model)):
-            store = Store(Database.in_memory(store.database.to_bytes()))
-        if learns and max_mb is not None:
-            if max_mb < 1:
-                raise InputError(f"A memory needs at least 1 MB, not {max_mb}.")
+        if learns and max_mb:
             store.set("max_mb", max_mb)
             store.trim()
-        _reembed(store, model)
+        if not is_embedded_by(model := model or store.clip_model, store):
+            store = store if learns else Store(Database.in_memory(store.database.to_bytes()))
+            reembed(store, model)
         return cls(store, store if learns else None)
+
+    @classmethod
+    def from_bytes(cls, content: bytes | memoryview) -> Self:
+        """A frozen memory, from the content of its file."""
+        return cls(Store(Database.in_memory(content)))
 
     @classmethod
     def empty(cls) -> Self:
@@ -95,6 +92,10 @@ class Memory:
     @property
     def learns(self) -> bool:
         return self._lessons is not None
+
+    @property
+    def file(self) -> Path | None:
+        return self._store.database.file
 
     @property
     def name(self) -> str:
@@ -133,15 +134,11 @@ class Memory:
 
     def search(self, query: str | Frame, count: int = 10) -> list[tuple[int, float]]:
         """The ids of the cases that look most like a text or a picture, each with its cosine."""
-        rows = self._store.database.query("SELECT id, vector FROM clips WHERE model = ?", self._embedder.model)
-        if not rows:
+        if not any(map(self._index.holds, VERDICTS)):
             return []
-        wanted = (
-            self._embedder.encoder.text(query) if isinstance(query, str) else self._embedder.of_frames([[query]])[0]
-        )
-        vectors = np.frombuffer(b"".join(row[1] for row in rows), "<f2").reshape(len(rows), -1)
-        cosines = vectors @ wanted.astype(np.float32)
-        return [(rows[place][0], float(cosines[place])) for place in np.argsort(-cosines, kind="stable")[:count]]
+        embedder = self._embedder
+        wanted = embedder.encoder().text(query) if isinstance(query, str) else embedder.of_frames([[query]])[0]
+        return self._index.most_alike(wanted.astype(np.float32), count)
 
     def case(self, id: int) -> Case:
         if row := self._store.clip(id):
@@ -181,14 +178,21 @@ class Memory:
         evidence = [EvidenceRow.of(seen, lesson.game, digest(key, place)) for place, seen in enumerate(lesson.evidence)]
         store.take(key, Rows(clips, map(PlanRow.of, lesson.plans), evidence))
 
-    def export(self, path: str | Path, *, keyframes_only: bool = False) -> None:
-        """To one file, which `open(path, learns=False)` reads as it is. Keyframes are enough to embed again."""
-        transfer.export(self._store, Path(path), keyframes_only)
+    def export(self, path: str | Path, *, keyframes_only: bool = False, quality: int | None = None) -> None:
+        """To one file, which `open(path, learns=False)` reads as it is. `quality` compresses the frames again."""
+        transfer.export(self._store, Path(path), keyframes_only, quality)
 
     def absorb(self, other: "Memory") -> None:
         """Adds what another memory holds, in one transaction."""
         transfer.merge(other._store, self._writable())
-        _reembed(self._writable(), self._embedder.model)
+        reembed(self._writable(), self._writable().clip_model)
+
+    def copy_to(self, file: Path) -> None:
+        """Exactly as it is at this moment, ids and settings included."""
+        self._store.database.copy_to(file)
+
+    def learning_aside(self) -> "Aside":
+        return Aside(self._store, Store())
 
     def _writable(self) -> Store:
         if self._lessons is None:
@@ -196,41 +200,15 @@ class Memory:
         return self._lessons
 
 
-def _database_at(path: Path, writes: bool) -> Database:
-    try:
-        if writes:
-            path.mkdir(parents=True, exist_ok=True)
-        elif path.is_file():
-            return Database.open(path, writes=False)
-        elif not (path / FILE).exists():
-            if path.is_dir() and not any(path.iterdir()):
-                return Database.in_memory()
-            raise InputError(f"There is no memory in {path}.")
-    except FileExistsError:
-        raise InputError(f"{path} is a file. A memory that learns is a directory.") from None
-    except OSError as error:
-        raise InputError(f"Cannot use {path}: {error.strerror}.") from None
-    return Database.open(path / FILE, writes=writes)
+class Aside(Memory):
+    """Reads one memory, and keeps what it learns apart from it."""
 
-
-def _stale(store: Store, model: str) -> list[int]:
-    sql = "SELECT id FROM clips WHERE model < ?1 OR model > ?1 LIMIT ?2"  # unlike !=, this can use the index
-    return store.database.column(sql, model, REEMBEDDED_AT_ONCE)
-
-
-def _reembed(store: Store, model: str) -> None:
-    """Each batch is committed, and each row names its model, so the next opening carries on after an interruption."""
-    embedder = Embedder(model)
-    if model != store.clip_model:
-        embedder.encoder  # noqa: B018  one that cannot be loaded must not become the memory's
-        store.set("clip_model", model)
-    while ids := _stale(store, model):
-        rows = list(filter(None, map(store.clip, ids)))
-        vectors = embedder.of_images([row.images for row in rows])
-        with store.database.transaction():
-            for row, vector in zip(rows, vectors, strict=True):
-                sql = "UPDATE clips SET model = ?, vector = ? WHERE key = ?"
-                store.database.query(sql, model, vector.tobytes(), row.key)
+    def hand_in(self) -> bytes:
+        """What it learned since the last call, for `from_bytes` and then `absorb`."""
+        learned, self._lessons = self._writable(), Store()
+        with closing(learned.database):
+            learned.set("clip_model", self._embedder.model)
+            return learned.database.to_bytes()
 
 
 def _likeness(first: str, second: str) -> float:

@@ -1,6 +1,7 @@
 """Frames as they are stored: small WebP images."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypeVar, cast
 
 import cv2
@@ -32,9 +33,16 @@ def shrink(frame: Frame) -> Frame:
     return cast(Frame, cv2.resize(frame, size, interpolation=cv2.INTER_AREA))
 
 
-def compress(frame: Frame) -> bytes:
+def compress(frame: Frame, quality: int = QUALITY) -> bytes:
     pixels = cv2.cvtColor(shrink(frame), cv2.COLOR_RGB2BGR)
-    return cv2.imencode(".webp", pixels, [cv2.IMWRITE_WEBP_QUALITY, QUALITY])[1].tobytes()
+    return cv2.imencode(".webp", pixels, [cv2.IMWRITE_WEBP_QUALITY, quality])[1].tobytes()
+
+
+def read_picture(path: Path) -> Frame:
+    try:
+        return decode(path.read_bytes())
+    except (OSError, InputError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
 
 
 def decode(image: bytes) -> Frame:

@@ -1,12 +1,32 @@
-"""The CLIP filter: does a clip look like work on its sub-goal?"""
+"""The CLIP filter: does a clip look like work on its sub-goal, rather than on another?"""
 
-import numpy as np
+import tomllib
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib import resources
+from typing import NamedTuple
 
 from optimus.core.experience import Case
 from optimus.memory.embedding import Embedder, Vector
 
-OTHERS = "mine oak_log", "mine dirt", "mine cobblestone", "mine iron_ore", "smelt iron_ingot"
-THRESHOLD = -0.03
+THRESHOLD = 0.57  # keeps 98% of true pairs: benchmarks/clip_filter.py --seeds 0-11 --calibrate
+
+
+class Kind(NamedTuple):
+    scene: str
+    like: str
+    sub_goals: list[str]  # patterns
+
+
+@cache
+def kinds() -> dict[str, Kind]:
+    tables = tomllib.loads((resources.files("optimus") / "data/memory/scenes.toml").read_text())
+    return {name: Kind(**table) for name, table in tables.items()}
+
+
+def kind_of(sub_goal: str) -> str | None:
+    matching = (name for name, kind in kinds().items() for like in kind.sub_goals if fnmatchcase(sub_goal, like))
+    return next(matching, None)
 
 
 def is_worth_keeping(case: Case, vector: Vector, embedder: Embedder) -> bool:
@@ -15,5 +35,12 @@ def is_worth_keeping(case: Case, vector: Vector, embedder: Embedder) -> bool:
 
 
 def relevance(sub_goal: str, vector: Vector, embedder: Embedder) -> float:
-    own, *others = (embedder.encoder.text(f"Minecraft: {name.replace('_', ' ')}") for name in (sub_goal, *OTHERS))
-    return float((own - np.mean(others, axis=0)) @ vector)
+    """From 0, if every other kind of work matches the clip better, to 1, if none does. Raw cosines hardly differ."""
+    if (own := kind_of(sub_goal)) is None:
+        return 1
+    cosines = {}
+    for name, kind in kinds().items():
+        words = (sub_goal if name == own else kind.like).replace("_", " ")
+        cosines[name] = float(embedder.encoder().text(f"Minecraft, {words}: {kind.scene}") @ vector)
+    worst, best = min(cosines.values()), max(cosines.values())
+    return (cosines[own] - worst) / (best - worst) if best > worst else 1

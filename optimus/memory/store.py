@@ -1,6 +1,7 @@
 """The tables of a memory: rows in, rows out, and the limits on how many stay."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from optimus.backbones.clip_files import DEFAULT_CLIP
 from optimus.memory.database import Database
@@ -89,7 +90,7 @@ class Store:
             ]
             return digest(*keys, self.clip_model, self.count("frames")) if any(keys) else None
 
-    def _setting(self, name: str) -> object:
+    def _setting(self, name: str) -> Any:
         return self.database.value("SELECT value FROM settings WHERE name = ?", name)
 
     def _insert(self, table: str, columns: tuple[str, ...], values: tuple[object, ...]) -> int | None:

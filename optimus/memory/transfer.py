@@ -11,44 +11,47 @@ from pydantic import TypeAdapter
 from optimus.core.errors import InputError
 from optimus.core.experience import Signs
 from optimus.memory.database import Database
-from optimus.memory.pictures import keyframes
+from optimus.memory.pictures import compress, decode, keyframes
 from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows
 from optimus.memory.store import Store
 
 _CLIP, _PLAN, _EVIDENCE = TypeAdapter(ClipRow), TypeAdapter(PlanRow), TypeAdapter(EvidenceRow)
 
 
-def export(store: Store, path: Path, keyframes_only: bool) -> None:
+def export(store: Store, path: Path, keyframes_only: bool, quality: int | None) -> None:
     """The file appears whole or not at all."""
+    if path.resolve() == store.database.file:
+        raise InputError(f"{path} is the memory itself. Export to another file.")
+    if quality is not None and not 1 <= quality <= 100:
+        raise InputError(f"Quality runs from 1 to 100, not {quality}.")
+
+    def lighter(row: ClipRow) -> ClipRow:
+        images = keyframes(row.images) if keyframes_only else row.images
+        return row._replace(images=tuple(compress(decode(image), quality) if quality else image for image in images))
+
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as scratch:
-            draft = Path(scratch, "draft")
-            with closing(Database.open(draft, writes=True)) as database:
-                copy(store, Store(database), keyframes_only)
+            target = Store(Database.open(draft := Path(scratch, "draft"), writes=True))
+            with closing(target.database), store.database.transaction(writes=False), target.database.transaction():
+                target.set("clip_model", store.clip_model)
+                target.insert(Rows(map(lighter, store.clips()), store.plans(), store.evidence()))
             draft.replace(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def copy(source: Store, target: Store, keyframes_only: bool) -> None:
-    with source.database.transaction(writes=False), target.database.transaction():
-        rows = source.rows()
-        if keyframes_only:
-            rows = rows._replace(clips=(row._replace(images=tuple(keyframes(row.images))) for row in rows.clips))
-        target.set("clip_model", source.clip_model)
-        target.insert(rows)
-
-
 def merge(source: Store, target: Store) -> None:
     """The source may be anybody's file, so each row must prove readable. One that is not undoes the whole merge."""
+    if source.database.file and source.database.file == target.database.file:
+        return  # or it would wait for itself to finish reading
     with source.database.transaction(writes=False):
         if (fingerprint := source.fingerprint()) is None:
             return
         try:
             plans = [_PLAN.validate_python(row) for row in source.plans()]
             evidence = [_EVIDENCE.validate_python(row) for row in source.evidence()]
-            for row in (*plans, *evidence):
-                row.restore()
+            for restore in (row.restore for rows in (plans, evidence) for row in rows):
+                restore()
             target.take(fingerprint, Rows(_checked_clips(source, target), plans, evidence))
         except (ValueError, TypeError) as error:
             raise InputError(f"Cannot import {source.database.label}: {error}") from None

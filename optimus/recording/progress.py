@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from optimus.core.contract import TICKS_PER_SECOND
-from optimus.core.events import Episode, Event, FellBack, Planned, Started, StepEnded, StepStarted
+from optimus.core.events import Episode, Event, FellBack, Planned, Reflected, Started, StepEnded, StepStarted
 from optimus.core.goal import Step
 
 ENDINGS = {
@@ -25,6 +25,7 @@ class Progress:
     ahead: tuple[Step, ...] = ()  # the step under way comes first
     inventory: Mapping[str, int] = field(default_factory=dict)  # as the last step left it
     setback: str | None = None  # the latest since a step last succeeded
+    reflection: Reflected | None = None  # the latest
     episode: Episode | None = None
 
     def __call__(self, event: Event) -> None:
@@ -43,6 +44,8 @@ class Progress:
                     self.ahead = self.ahead[1:]
             case FellBack():
                 self.setback = event.reason
+            case Reflected():
+                self.reflection = event
             case Episode():
                 self.episode, self.inventory = event, event.inventory
 
@@ -61,6 +64,12 @@ def wording(step: Step) -> str:
     """Where any species will do, only the kind is named: "mine 6 log"."""
     kind, *other_kinds = {item.rpartition("_")[2] for item in (step.item, *step.alternatives)}
     return f"{step.action} {step.count} {kind if step.alternatives and not other_kinds else spoken(step.item)}"
+
+
+def verdict(reflected: Reflected) -> str:
+    opinion = reflected.opinion
+    why = f", {spoken(opinion.predicament)}" if opinion.predicament else ""
+    return f"{opinion.verdict}{why} (by {reflected.judge})"
 
 
 def tally(inventory: Mapping[str, int]) -> str:

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 from optimus.agent import Agent
 from optimus.core.events import Episode, Listener
+from optimus.memory.memory import Memory
 from optimus.recording import video
 from optimus.recording.config import RunConfig
 from optimus.recording.directory import RunDirectory
@@ -14,10 +15,13 @@ def record_run(config: RunConfig, directory: RunDirectory, listeners: Sequence[L
     """Bad input raises `InputError` before anything is written. Ctrl-C leaves every file whole, and is raised again."""
     config.check_task()
     directory.check_unused()
-    agent = Agent()
     with ExitStack() as stack:
         env = stack.enter_context(config.make_env(video.SIZE))
         env.reset(seed=config.seed, options=config.options)  # only the world can tell whether it takes these
+        parts = config.parts(config.token_cap)
+        memory = stack.enter_context(Memory.open(config.memory, learns=config.learn))
+        agent = Agent(memory=memory, **parts)
+        config = config.model_copy(update={"memory": config.memory.resolve(), "memory_name": memory.name})
         recorders = [stack.enter_context(directory.log(config))]
         if config.video:
             film = stack.enter_context(video.filming(env, directory.video))

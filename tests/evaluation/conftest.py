@@ -128,6 +128,7 @@ def made_up():
         plain |= {"task": trial.task.name, "group": trial.task.group, "seed": trial.seed, "position": (0, 0, 0)}
         plain |= {"conditions": trial.conditions, "world_seed": trial.world_seed, "seconds": 1, "peak_memory_mb": 1}
         plain |= {name: {} for name in ("inventory", "ticks_by_step", "fallbacks", "failed_steps")}
+        plain |= {name: {} for name in ("plans", "tokens", "verdicts")}
         return Result(success=success, ticks=ticks, **plain | fields)
 
     return result
