@@ -23,16 +23,16 @@ class Choices:
         self._first_row = self._tree((f"{opening}{choice}" for choice in first), ending)
         self._next_row = self._tree(map(str, first), ending) if opening else self._first_row
 
-    def fill(self, choose: Chooser) -> list[int]:
+    def fill(self, choose: Chooser, decode: Callable[[list[int]], str]) -> list[int]:
         """The model is asked only at forks. A row said before ends the reply: greedy decoding stays in such a loop."""
         tokens: list[int] = []
-        rows: list[list[int]] = []
+        rows: list[str] = []
         while len(rows) < self._rows:
             node, start = self._next_row if rows else self._first_row, len(tokens)
             while node:
                 tokens.append(choose(tokens, list(node)) if len(node) > 1 else next(iter(node)))
                 node = node[tokens[-1]]
-            if (row := tokens[start:-1]) in rows:
+            if (row := decode(tokens[start:-1]).strip()) in rows:
                 del tokens[start:]
                 break
             rows.append(row)

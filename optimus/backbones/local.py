@@ -59,7 +59,7 @@ class LocalModel:
             self._mind(deadline)
             return allowed[int(self._reading.logits_after([*prompt, *tokens])[list(allowed)].argmax())]
 
-        return Choices(form, self._encode, self._stops, opening).fill(likeliest)
+        return Choices(form, self._encode, self._stops, opening).fill(likeliest, self._tokenizer.decode)
 
     def _mind(self, deadline: float) -> None:
         if time.monotonic() > deadline:
@@ -120,7 +120,7 @@ class Reading:
         """`tokens` must extend those read so far."""
         if unread := tokens[len(self._tokens) :]:
             ids = torch.tensor([unread], device=self._model.device)
-            self._read(tokens, input_ids=ids, past_key_values=self._output.past_key_values)
+            self._read(tokens, input_ids=ids, cache=self._output.cache)
         logits: torch.Tensor = self._output.logits[0, -1]
         return logits
 

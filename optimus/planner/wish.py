@@ -25,9 +25,10 @@ def read_wish(text: str, game: Game, backbone: Backbone | None, emit: Listener) 
         refusal = error
     for word in text.lower().split():
         checked_count(read_count([word.rstrip(".,!?")])[0].number)
-    form = Form({"count": range(1, 1000), "item": (*game.items, NONE)})
+    # After the namespace, a small model thinks in ids. Without it, one that would begin with "an" ends at "andesite".
+    form = Form({"item": tuple(f"minecraft:{item}" for item in (*game.items, NONE)), "count": range(1, 1000)})
     reply = consult(backbone, Request((prompt("wish", wish=text, none=NONE),), REPLY_TOKENS, form), "wish", 0, emit)
-    answer = re.sub(r"[`*\"']", "", reply.text)
+    answer = re.sub(r" (\d+)$", r" x\1", reply.text.strip(" \n`*\"'."))  # as a task gives its count
     try:
         goal = parse_task("" if reply.flaw else answer, game)
     except InputError:
