@@ -1,15 +1,120 @@
-"""The ways out of the predicaments that the reflector can name."""
+"""The ways out of the predicaments that the reflector can name.
 
-from optimus.controller.exploring import Explorer
+Each commits to one direction for far longer than the search that it interrupts, which turns at every hint.
+"""
+
+import math
+from collections.abc import Callable
+
+from optimus.controller.exploring import Explorer, around
 from optimus.controller.legs import Legs
 from optimus.controller.senses import Senses
+from optimus.core.contract import LONGEST_HOLD
 from optimus.core.experience import Predicament
+from optimus.core.geometry import SIDES, Cell, angles_to, heading, shifted, wrapped
 from optimus.core.goal import Step
+from optimus.core.kernel import Array
+
+LONGEST = 1500  # ticks for one escape
+STROKES = 5  # between two looks around
+LAND, GROVE = 12.0, 40.0  # square blocks of it in one patch, before it is believed
+STRIDE, BREAKOUT = 24, 8  # blocks
 
 
 class Escapes:
     def __init__(self, senses: Senses, legs: Legs, explorer: Explorer) -> None:
-        self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
+        self._senses, self._avatar, self._map = senses, senses.avatar, senses.map
+        self._legs, self._explorer = legs, explorer
+        self._course: float | None = None  # kept from one escape to the next, so that they add up
 
     def escape(self, predicament: Predicament, step: Step) -> None:
-        pass
+        """A missing tool needs no moves: the next plan makes one."""
+        deadline, source = self._avatar.tick + LONGEST, self._avatar.game.sources.get(step.source or "")
+        is_buried = bool(source and (source.height is not None or source.name in self._avatar.game.tags["rock"]))
+
+        def is_late() -> bool:
+            return self._avatar.tick >= deadline
+
+        match predicament:
+            case "in_water":
+                self._swim_out(is_late)
+            case "trapped" | "wrong_depth" | "wrong_place" if is_buried:
+                self._break_out(down=predicament == "wrong_depth")
+            case "trapped" | "wrong_depth" | "wrong_place" if not self._senses.outdoors:
+                self._climb_out(is_late)
+            case "trapped" | "wrong_depth" | "wrong_place":
+                self._move_on(step, is_late)
+        if self._course is not None:
+            self._explorer.bearing = self._course
+
+    def _swim_out(self, is_late: Callable[[], bool]) -> None:
+        """To land if any is in sight, and otherwise dead straight: every sea ends."""
+        senses, avatar, dry = self._senses, self._avatar, ~self._map.liquids
+        while senses.swimming and not is_late():
+            senses.look_around(pitch=0)
+            if shore := self._nearest(dry, LAND):
+                self._course = angles_to(senses.feet, shore)[1]
+                if math.dist(shore, senses.feet) < STRIDE / 2:
+                    self._legs.travel([around(shore, 3)], 300, lambda: not senses.swimming)
+                    senses.landmarks.dismiss(shore)
+                    continue
+            before = avatar.position
+            for _ in range(STROKES):
+                turn = [-avatar.pitch, wrapped(self._held_course() - avatar.yaw)]
+                senses.act({"forward": 1, "jump": 1, "camera": turn, "ticks": LONGEST_HOLD})
+            if math.dist(before, avatar.position) < STROKES / 2:
+                self._turn_aside()
+                return
+
+    def _move_on(self, step: Step, is_late: Callable[[], bool]) -> None:
+        """Cross the country in a straight line, until what is sought is near or shows in force."""
+        senses, game = self._senses, self._avatar.game
+        is_tree = step.source in game.tags["logs"]
+        signs = self._map.mask([*game.tags["logs"], *game.tags["leaves"]] if is_tree else [step.source or ""])
+
+        def has_arrived() -> bool:
+            return is_late() or self._nearest(signs, GROVE) is not None
+
+        while not has_arrived():
+            start, (dx, _, dz) = senses.feet, heading(0, self._held_course())
+            goal = shifted(start, round(dx * STRIDE), 0, round(dz * STRIDE))
+            self._legs.travel([around(goal, 4)], 20 * STRIDE, lambda: is_late() or senses.swimming)
+            senses.look_around(pitch=0)
+            if senses.swimming or math.dist(start, senses.feet) < STRIDE / 3:
+                self._turn_aside()
+                if senses.swimming:
+                    self._legs.travel([around(start, 2)], 20 * STRIDE)
+
+    def _climb_out(self, is_late: Callable[[], bool]) -> None:
+        self._map.forgive()
+        while not (self._senses.outdoors or is_late()) and self._explorer.climb(is_late):
+            pass
+
+    def _break_out(self, down: bool) -> None:
+        """Whatever the map says hems the agent in, look again, and make for the rock that it knows least of."""
+        self._map.forgive()
+        self._senses.look_around(pitch=20)
+        feet = self._senses.feet
+
+        def unseen(side: tuple[int, int]) -> int:
+            line = (shifted(feet, side[0] * step, dy, side[1] * step) for step in range(STRIDE) for dy in (0, 1))
+            return sum(self._map.block(cell) is None for cell in line)
+
+        dx, dz = max(SIDES, key=unseen)
+        goal, lowest = shifted(feet, dx * BREAKOUT, 0, dz * BREAKOUT), self._avatar.game.lava_level + 1 - feet[1]
+        levels = (max(-BREAKOUT, lowest), max(-2, lowest)) if down else (max(-2, lowest), max(3, lowest))
+        self._legs.travel([(shifted(goal, -1, levels[0], -1), shifted(goal, 1, levels[1], 1))], LONGEST)
+
+    def _nearest(self, wanted: Array, area: float) -> Cell | None:
+        feet = self._senses.feet
+        seen = [cell for cell, shown in self._senses.landmarks.sightings(wanted, feet, radius=8) if shown > area]
+        return min(seen, key=lambda cell: math.dist(cell, feet), default=None)
+
+    def _held_course(self) -> float:
+        """At first, on and away from the start: what lies behind has been seen."""
+        if self._course is None:
+            self._course = angles_to(self._senses.origin, self._avatar.position)[1]
+        return self._course
+
+    def _turn_aside(self) -> None:
+        self._course = self._held_course() + 60

@@ -17,12 +17,12 @@ DEEP = 4  # blocks below the last open sky
 class Explorer:
     def __init__(self, senses: Senses, legs: Legs) -> None:
         self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
-        self._bearing, self._hardship = senses.avatar.yaw, 1
+        self.bearing, self._hardship = senses.avatar.yaw, 1
 
     def explore(self, signs: Collection[str], until: Callable[[], object]) -> None:
         """One leg: up to daylight, or towards where `signs` were seen, or on into new country."""
         senses, feet = self._senses, self._senses.feet
-        if feet[1] < senses.surface - DEEP and self._climb(feet, until):
+        if feet[1] < senses.surface - DEEP and self.climb(until):
             return
         senses.look_around(pitch=5)
         if until():
@@ -30,16 +30,17 @@ class Explorer:
         if sightings := senses.landmarks.sightings(self._map.mask(signs), feet):
             goal, _ = min(sightings, key=lambda seen: math.dist(seen[0], feet) + 60 / math.sqrt(seen[1]))
         else:
-            self._bearing += max(range(-180, 180, 30), key=self._promise)
-            goal = self._ahead(self._bearing, LEG)
+            self.bearing += max(range(-180, 180, 30), key=self._promise)
+            goal = self._ahead(self.bearing, LEG)
         budget = (100 + 10 * math.dist(goal, feet)) * self._hardship
-        self._legs.travel([_around(goal, PATCH // 2 - 1)], budget, until)
+        self._legs.travel([around(goal, PATCH // 2 - 1)], budget, until)
         if not until():
             senses.landmarks.dismiss(goal)
         # Hemmed in, the agent grows willing to dig its way out.
         self._hardship = 1 if math.dist(feet, senses.feet) > PATCH / 2 else min(self._hardship * 2, 32)
 
-    def _climb(self, feet: Cell, until: Callable[[], object]) -> bool:
+    def climb(self, until: Callable[[], object]) -> bool:
+        feet = self._senses.feet
         top = int(min(feet[1] + 6, self._senses.surface - 1))
         above = (feet[0] - 30, top, feet[2] - 30), shifted(feet, 30, 30, 30)
         if not self._legs.travel([above], 3000, lambda: until() or self._senses.outdoors):
@@ -50,7 +51,7 @@ class Explorer:
     def _promise(self, turn: int) -> float:
         """Straight on covers the most new ground, unless that is sea or has been seen."""
         landmarks, feet = self._senses.landmarks, self._senses.feet
-        stops = [self._ahead(self._bearing + turn, distance) for distance in (LEG // 2, LEG, 2 * LEG)]
+        stops = [self._ahead(self.bearing + turn, distance) for distance in (LEG // 2, LEG, 2 * LEG)]
         wet = sum(bool(landmarks.sightings(self._map.liquids, stop, radius=0)) for stop in stops if stop != feet)
         return -abs(turn) / 60 - 1.2 * wet - 2 * sum(map(landmarks.is_visited, stops))
 
@@ -59,5 +60,5 @@ class Explorer:
         return shifted(self._senses.feet, round(dx * distance), 0, round(dz * distance))
 
 
-def _around(cell: Cell, radius: int) -> Region:
+def around(cell: Cell, radius: int) -> Region:
     return shifted(cell, -radius, -DEEP, -radius), shifted(cell, radius, ANY_HEIGHT, radius)

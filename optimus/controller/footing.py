@@ -7,6 +7,7 @@ from optimus.core.geometry import Cell, Point, shifted
 # Evidence. A floor below the agent's own shows little of itself, so even a clear look at it gives less.
 FAIR, GOOD, FIRM = 20, 30, 45
 SETTLING_TICKS = 6
+LONG_DROP = 8
 DOWN = (0, -1, 0)
 
 
@@ -27,12 +28,18 @@ class Footing:
         """Gravel can hang over a cave until the block on it is dug."""
         return self._map.has(floor, LOOSE) and self._map.is_felt(shifted(floor, dy=1), as_open=True)
 
+    def is_over_lava(self, floor: Cell) -> bool:
+        """Whether it is a step down where a fall would end in lava. That is looked at from the edge, every time."""
+        avatar = self._senses.avatar
+        return floor[1] < round(avatar.position[1]) - 1 and floor[1] <= avatar.game.lava_level + LONG_DROP
+
     def trusts(self, floor: Cell) -> bool:
         senses = self._senses
         if self._map.is_felt(floor):
             return True
         drop = round(senses.avatar.position[1]) - 1 - floor[1]
-        is_fresh = floor == self.inspected or (drop <= 1 and not senses.wary and not self._may_give_way(floor))
+        is_risky = senses.wary or self._may_give_way(floor) or self.is_over_lava(floor)
+        is_fresh = floor == self.inspected or (drop <= 1 and not is_risky)
         if drop <= 0:
             return is_fresh and self._map.is_seen(floor, FAIR if senses.outdoors else FIRM)
         if drop == 1 and self._map.is_felt(shifted(floor, dy=1), as_open=True):

@@ -25,7 +25,9 @@ class Hands:
 
     def filler(self) -> str | None:
         """The most plentiful block to build with."""
-        return max(filter(self._avatar.count, self._game.tags["filler"]), key=self._avatar.count, default=None)
+        count = self._avatar.count
+        spare = (item for item in self._game.tags["filler"] if count(item) > self.toolkit.reserved(item))
+        return max(spare, key=count, default=None)
 
     def view_of(self, cell: Cell) -> tuple[Point, Cell | None]:
         """A point on the cell to aim at, and what hides it if every point is hidden."""

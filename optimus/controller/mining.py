@@ -100,7 +100,8 @@ class Miner:
         return self._avatar.count(*quarry.items) + quarry.pickup.outstanding >= quarry.total
 
     def _needs_digger(self, quarry: Quarry) -> bool:
-        return quarry.source.height is not None and self._supplies.running_out
+        is_in_rock = quarry.source.height is not None or not self._senses.outdoors
+        return is_in_rock and self._supplies.running_out
 
     def _find(self, quarry: Quarry) -> tuple[Route, Cell] | None:
         feet = self._senses.feet

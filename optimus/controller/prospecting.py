@@ -23,7 +23,7 @@ SHORE, INLAND, INLAND_TRIES = 4, 7, 8
 class Prospector:
     def __init__(self, senses: Senses, legs: Legs) -> None:
         self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
-        self._deepest = min(vein.best_height for vein in senses.avatar.game.veins.values())
+        self._deepest = senses.avatar.game.lava_level + 1
         self._heading, self._moved_inland = SIDES[0], 0
         self._surveyed: list[Cell] = []
         self._blocked: set[tuple[int, int]] = set()
@@ -94,8 +94,9 @@ class Prospector:
         cells = [shifted(feet, side[0] * step, dy, side[1] * step) for step in range(1, LOOKAHEAD) for dy in (-1, 0, 1)]
         unseen = sum(self._map.block(cell) is None for cell in cells)
         wet = sum(self._map.has(cell, LIQUID) for cell in cells)
+        walked = sum(self._map.is_felt(cell, as_open=True) for cell in cells)
         turn = side[0] * self._heading[0] + side[1] * self._heading[1]
-        return unseen - 3 * wet + 10 * turn + 5 * (turn == 1) - 100 * (side in self._blocked)
+        return unseen - 3 * wet - 2 * walked + 10 * turn + 5 * (turn == 1) - 100 * (side in self._blocked)
 
     def _walk_cave(self, lowest: int, highest: int, until: Callable[[], object]) -> bool:
         """A step through a cave bares as much rock as a minute's digging."""

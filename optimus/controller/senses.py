@@ -17,6 +17,7 @@ from optimus.core.geometry import Cell, Point, angles_to, cell_at, centre, shift
 COAST = 1.2  # on letting go of the keys, the body slides on for this many ticks' worth of its speed
 SINKING = 0.05  # blocks a tick
 OPEN_SKY, HORIZON = 0.02, 0.3  # a share of the frame, below this sine of elevation
+AFLOAT = 2  # blocks under sea level, for the feet of a swimmer
 SPECKS, WARY_TICKS = 3, 100
 
 
@@ -40,7 +41,7 @@ class Senses:
         self.landmarks = Landmarks(len(perception.kinds))
         self.submerged = False
         self.hurt = 0.0  # by the last action, falls aside
-        self.last_safe = cell_at(avatar.position)
+        self.origin = self.last_safe = cell_at(avatar.position)
         self.surface = math.inf  # the height at which the agent was last in the open
         self._water = next(name for name in game.tags["liquids"] if name not in game.tags["harmful"])
         self._drift = (0.0, 0.0)
@@ -155,9 +156,10 @@ class Senses:
         self._percept, self._shown = percept, np.bincount(percept.kinds, minlength=len(self._scalding))
         if self._shown @ self._scalding > SPECKS:
             self._wary_until = avatar.tick + WARY_TICKS
-        # From the floor of a ravine there are sky and leaves too, but none near the horizon.
+        # From a pit there are sky and leaves too, but none near the horizon. Deep down, that is only distance.
         open_air = self._daylight[percept.kinds] & (percept.rays[:, 1] < HORIZON)
-        if (open_air.mean() > OPEN_SKY or avatar.position[1] > self.surface) and not self.submerged:
+        is_open = open_air.mean() > OPEN_SKY and avatar.position[1] > avatar.game.sea_level - AFLOAT
+        if (is_open or avatar.position[1] > self.surface) and not self.submerged:
             self.surface = math.floor(avatar.position[1])
         self._feel()
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from optimus.controller.senses import Senses
 from optimus.controller.stations import Stations
-from optimus.controller.toolkit import Toolkit, is_cheap
+from optimus.controller.toolkit import Toolkit
 from optimus.core.game import Game, Ingredient, Recipe
 
 LAST_USES = 6  # enough to dig a niche for the table
@@ -16,7 +16,7 @@ FREE_SLOTS, STACKS_OF_RUBBLE = 3, 2
 class Supplies:
     def __init__(self, senses: Senses, stations: Stations, toolkit: Toolkit) -> None:
         self._senses, self._avatar, self._stations = senses, senses.avatar, stations
-        self._rock = toolkit.rock
+        self._toolkit = toolkit
 
     @property
     def _game(self) -> Game:
@@ -24,9 +24,7 @@ class Supplies:
 
     @property
     def _digger(self) -> str:
-        game = self._game
-        tools = sorted(game.blocks[self._rock].tools)
-        return min(tools, key=lambda tool: (not is_cheap(game, tool), game.dig_ticks(self._rock, tool)))
+        return self._toolkit.digger
 
     @property
     def stations(self) -> set[str]:

@@ -10,6 +10,8 @@ from optimus.controller.fusion import UNKNOWN
 from optimus.core.game import Game
 from optimus.core.kernel import Array
 
+NEARLY_SPENT = 16  # uses
+
 
 class Toolkit:
     def __init__(self, avatar: Avatar, kinds: tuple[str, ...]) -> None:
@@ -26,6 +28,17 @@ class Toolkit:
             return not rule.yields_to(tool), precious, self._game.dig_ticks(block, tool), tool != self._avatar.held
 
         return min([None, *self._tools()], key=rank)
+
+    @property
+    def digger(self) -> str:
+        """The pickaxe for tunnels: the fastest of the cheap ones."""
+        return _digger(self._avatar.game)
+
+    def reserved(self, item: str) -> int:
+        """How many to keep back for the next pickaxe, once this one is nearly spent."""
+        recipes = self._avatar.game.recipes.get(self.digger, ())
+        needed = sum(need.count for recipe in recipes[:1] for need in recipe.ingredients if item in need.items)
+        return needed if needed and 0 < self._avatar.uses_left()[self.digger] <= NEARLY_SPENT else 0
 
     def can_harvest(self, block: str) -> bool:
         return self._game.blocks[block].yields_to(self.best(block))
@@ -48,7 +61,13 @@ class Toolkit:
         ]
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=4)
+def _digger(game: Game) -> str:
+    rock = game.tags["rock"][0]
+    return min(sorted(game.blocks[rock].tools), key=lambda tool: (not is_cheap(game, tool), game.dig_ticks(rock, tool)))
+
+
+@functools.lru_cache(maxsize=64)
 def is_cheap(game: Game, tool: str) -> bool:
     """Whether it is made of wood and rubble alone."""
 

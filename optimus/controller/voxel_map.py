@@ -88,6 +88,9 @@ class VoxelMap:
     def shun(self, cell: Cell, times: int = 1) -> None:
         self.layers.trouble[at(*cell)] = min(self.trouble(cell) + times, 100)
 
+    def forgive(self) -> None:
+        self.layers.trouble[:] = 0
+
     def trouble(self, cell: Cell) -> int:
         return int(self.layers.trouble[at(*cell)])
 

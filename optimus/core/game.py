@@ -122,6 +122,8 @@ class Game:
     recipes: Mapping[str, tuple[Recipe, ...]]  # by product
     veins: Mapping[str, Vein]  # by block
     tags: Mapping[str, tuple[str, ...]]  # named groups: "logs", "leaves", "falling", ...
+    sea_level: int  # the open air is never much lower
+    lava_level: int  # caves are full of it up to here
     animals: Mapping[str, Animal] = field(default_factory=dict)
     sources: Mapping[str, Source] = field(default_factory=dict)  # by block or animal
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what players say -> the items they mean

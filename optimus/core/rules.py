@@ -41,6 +41,8 @@ def _load(name: str) -> Game:
         recipes=build_recipes(upstream.layouts(), tables, item_names),
         veins=veins,
         tags={tag: names(pattern) for tag, pattern in tables["tags"].items()},
+        sea_level=tables["descent"]["surface"] - 1,
+        lava_level=tables["descent"]["lava"],
         animals={
             kind: Animal(kind, row["health"], _drops(kind, row["drops"])) for kind, row in tables["animals"].items()
         },

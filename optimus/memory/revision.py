@@ -12,7 +12,7 @@ from optimus.memory.ways import Way
 TRUST = 3  # a prior weighs as much as so many gathering steps
 ENOUGH_FINDS = 12  # before the height at which most were made replaces the prior
 BARREN_TICKS = 12_000  # of search at one height without a find, which refutes that height
-NEXT_LEVEL, LOWEST_LEVEL = 12, 11
+NEXT_LEVEL = 12
 UNKNOWN_TRIP, UNKNOWN_EACH = 100, 20  # for a source that the prior lacks, until measurement scales them
 TUNNEL_TICKS = 20  # for a block of rock, to turn a measured search into blocks dug
 
@@ -75,9 +75,9 @@ def _source(name: str, game: Game, steps: Sequence[Evidence]) -> Source:
         source = replace(source, rock=searched.total() // (TUNNEL_TICKS * finds.total()))
     if finds.total() >= (1 if source.height is None else ENOUGH_FINDS):
         return replace(source, height=max(finds, key=finds.__getitem__))
-    height = source.height
-    while height and height > LOWEST_LEVEL and searched[height] > BARREN_TICKS and not finds[height]:
-        height = max(height - NEXT_LEVEL, LOWEST_LEVEL)
+    height, lowest = source.height, game.lava_level + 1
+    while height and height > lowest and searched[height] > BARREN_TICKS and not finds[height]:
+        height = max(height - NEXT_LEVEL, lowest)
     return replace(source, height=height)
 
 

@@ -13,6 +13,7 @@ from optimus.core.goal import Step
 from optimus.memory.ways import tunnelling_ticks
 
 ROCK_PER_LOG = 350  # a log makes handles for about 500 blocks' worth of stone pickaxes
+BAD_LUCK = 6  # ore comes in veins, so even the first can take the digging of several
 FUEL_MARGIN = 1.5  # a plank for each item, so that the items can go into different furnaces
 
 
@@ -35,7 +36,7 @@ def provisioned(steps: Sequence[Step], game: Game) -> list[Step]:
     rock = [_rock_dug(step, game) for step in steps]
     if not any(rock):
         return list(steps)
-    spare_logs = 1 + sum(rock) // ROCK_PER_LOG
+    spare_logs = 1 + (sum(rock) + BAD_LUCK * max(_rock_for_each(step, game) for step in steps)) // ROCK_PER_LOG
     steps = [replace(s, count=s.count + spare_logs) if s.source in game.tags["logs"] else s for s in steps]
     descent = next(index for index, blocks in enumerate(rock) if blocks)
     return _deferring_stations(steps[: descent + 1], game) + steps[descent + 1 :]
@@ -44,6 +45,10 @@ def provisioned(steps: Sequence[Step], game: Game) -> list[Step]:
 def _rock_dug(step: Step, game: Game) -> int:
     source = game.sources.get(step.source or "")
     return source.descent + source.rock * step.count if source else 0
+
+
+def _rock_for_each(step: Step, game: Game) -> int:
+    return game.sources[step.source].rock if step.source in game.sources else 0
 
 
 def _deferring_stations(steps: Sequence[Step], game: Game) -> list[Step]:

@@ -12,9 +12,9 @@ from optimus.memory.buffers import ClipBuffer
 from optimus.memory.memory import Memory
 from optimus.reflector.hindsight import Hindsight, Moment
 from optimus.reflector.judge import Judge
-from optimus.reflector.signs import LEAST_WAIT, Gauge
+from optimus.reflector.signs import Gauge
 
-PERIOD = 600  # ticks
+PERIOD, STALL = 600, 300  # ticks
 
 
 class Objection(Exception):
@@ -51,7 +51,7 @@ class Watch:
             case Acted() if self._gauge:
                 self._buffer.add(event.observation["rgb"], event.tick)
                 if self._gauge.read(self._controller.surroundings()):
-                    self._hindsight.gains[self._gauge.sub_goal].append(event.tick)
+                    self._hindsight.headway[self._gauge.sub_goal].append(event.tick)
             case Planned():
                 self._plan = event.steps
             case StepStarted() if event.step.source:  # only gathering is watched: a craft works or fails at once
@@ -79,11 +79,8 @@ class Watch:
                 raise Objection(opinion)
 
     def _is_due(self, gauge: Gauge) -> bool:
-        """Every period, and sooner each time that the wait for progress has doubled from the usual."""
-        now, last = self._avatar.tick, gauge.clip_began
-        waited, waited_before = now - gauge.progressed_at, last - gauge.progressed_at
-        has_stalled = waited >= max(gauge.usual_wait, 2 * waited_before)
-        return now - last >= (LEAST_WAIT if has_stalled else PERIOD)
+        now = self._avatar.tick
+        return now - gauge.clip_began >= (STALL if now - gauge.headway_at >= STALL else PERIOD)
 
     def _cut(self, gauge: Gauge) -> Clip:
         avatar, surroundings = self._avatar, self._controller.surroundings()
@@ -93,7 +90,7 @@ class Watch:
             frames, gauge.sub_goal, signs, self._task, str(surroundings), inventory, tuple(map(str, self._plan))
         )
         if self._reflector.keeps_cases:
-            self._hindsight.moments.append(Moment(clip, avatar.tick, avatar.tick + gauge.horizon))
+            self._hindsight.moments.append(Moment(clip, avatar.tick))
         self._buffer.clear()
         gauge.restart_clip()
         return clip
