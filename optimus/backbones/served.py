@@ -107,7 +107,9 @@ class ServedModel:
         return {"role": message.role, "content": list(map(_part, message.parts)) if sighted else message.text()}
 
     def _turned_down(self, error: openai.APIStatusError) -> str | None:
-        complaint = error.message.replace(self._model, "") if error.status_code in REJECTIONS else ""
+        if error.status_code not in REJECTIONS:
+            return None
+        complaint = re.sub(rf"\b{re.escape(self._model)}\b", "", error.message)  # a model may be called "x-vision"
         named = (feature for feature, words in OPTIONAL.items() if re.search(words, complaint, re.IGNORECASE))
         return next((feature for feature in named if feature not in self._declined), None)
 

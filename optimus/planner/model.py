@@ -76,8 +76,8 @@ class ModelPlanner:
             proposal = Proposal(review, "invalid", review.sound)
         else:
             # A legal step can still be idle, as sand is for a pickaxe.
-            useful = {item for step in route for item in (step.item, *step.alternatives)}
-            kept = list(takewhile(lambda step: step.item in useful, review.sound))
+            useful = {(step.action, item) for step in route for item in (step.item, *step.alternatives)}
+            kept = list(takewhile(lambda step: (step.action, step.item) in useful, review.sound))
             proposal = Proposal(review, "repaired", *self._finished(kept, brief, emit))
             share = f"{len(proposal.kept)} of the model's {len(review.steps)} steps and added {len(proposal.added)}"
             emit(FellBack(brief.tick, f"the graph kept {share}"))

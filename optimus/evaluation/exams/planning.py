@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 
 from optimus.backbones.backbone import Backbone
+from optimus.core.ablation import retrievable
 from optimus.core.errors import InputError
 from optimus.core.events import Listener
 from optimus.core.experience import Frame, Lesson, PastPlan
@@ -60,7 +61,7 @@ class PlanningExam:
         self._use_graph = "knowledge" not in paper.without
         learned = LearnedKnowledge(self._game, memory.evidence(self._game.name) if self._use_graph else ())
         self._knowledge = FixedKnowledge(without_tunnels(learned.rules))
-        plans = Memory.empty() if {"experience", "successes"} & set(paper.without) else OtherPlans(memory)
+        plans = OtherPlans(memory) if "complete" in retrievable(paper.without) else Memory.empty()
         options = {"use_graph": self._use_graph, "repair": paper.repair}
         self._planner = backbone and ModelPlanner(backbone, self._knowledge, plans, **options)
 

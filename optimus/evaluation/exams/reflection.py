@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from functools import partial
 
-from optimus.core.ablation import Ablation
+from optimus.core.ablation import Ablation, retrievable
 from optimus.core.events import Listener
-from optimus.core.experience import VERDICTS, Case, Verdict
+from optimus.core.experience import Case
 from optimus.evaluation.exams.marking import ExamReport, answer, summarise
 from optimus.evaluation.exams.paper import Marks, Paper, Question
 from optimus.evaluation.suite_file import BUILT_IN
@@ -13,11 +13,6 @@ from optimus.memory.memory import Memory
 from optimus.reflector.judge import Judge
 
 CLIPS = BUILT_IN / "reflection.sqlite"
-WITHHELD: dict[Ablation, tuple[Verdict, ...]] = {
-    "experience": VERDICTS,
-    "successes": ("complete", "continue"),
-    "failures": ("replan",),
-}
 
 
 def held_out() -> list[Case]:
@@ -29,10 +24,9 @@ def reflection_questions(
     judge: Judge, cases: Iterable[Case], memory: Memory, without: Collection[Ablation] = (), use_frames: bool = True
 ) -> list[Question]:
     """A clip's group is its true verdict. The judge gets the clip alone, with what `memory` recalls for it."""
-    verdicts = [verdict for verdict in VERDICTS if all(verdict not in WITHHELD.get(part, ()) for part in without)]
 
     def ask(case: Case, emit: Listener) -> Marks:
-        matches = memory.recall(case.clip, verdicts=verdicts, use_frames=use_frames)
+        matches = memory.recall(case.clip, verdicts=retrievable(without), use_frames=use_frames)
         opinion, truth = judge.judge(case.clip, matches, 0, emit), case.opinion
         checks = {"predicament": opinion == truth} if truth.predicament else {}
         said = " ".join(filter(None, [opinion.verdict, opinion.predicament]))
