@@ -8,6 +8,7 @@ import pytest
 
 from optimus.cli import main
 
+QUICK = "--without", "experience"
 SUITE = """
 overall = ["[red]wood"]
 
@@ -26,7 +27,7 @@ tasks = ["diamond"]
 def command(tmp_path_factory):
     folder = tmp_path_factory.mktemp("eval")
     (folder / "tiny.toml").write_text(SUITE)
-    return ["eval", "--suite", str(folder / "tiny.toml"), "--seeds", "0-1", "--workers", "1", "--out"]
+    return ["eval", "--suite", str(folder / "tiny.toml"), "--seeds", "0-1", "--workers", "1", *QUICK, "--out"]
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +56,13 @@ def test_the_json_agrees_with_the_episodes(optimus, command, results):
 
 def test_tables_show_names_as_they_are_typed(optimus, results):
     table = optimus("report", results, "--by-task").out
-    for text in ("tiny, seeds 0-1, no assistance", "[red]wood", "[/]sticks", "Overall", "out_of_time: mine"):
+    for text in (
+        "tiny, seeds 0-1, no assistance, without experience, memory ",
+        "[red]wood",
+        "[/]sticks",
+        "Overall",
+        "out_of_time: mine",
+    ):
         assert text in table
 
 
@@ -71,13 +78,18 @@ def test_an_episode_alone_goes_as_it_does_among_others(optimus, command, results
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--suite", "optimus76"], "one of: optimus67"),
+        (["--suite", "optimus76"], "optimus67"),
         (["--group", "hopeles"], "Try hopeless"),
         (["--task", "[/]"], "no task '[/]'"),
         (["--seeds", "3-1"], "rising ranges"),
         (["--assist", "gold"], "assist: Input should be 'ore'"),
         (["--biome", "moon"], "unknown biome"),
         (["--workers", "0"], "workers"),
+        (["--without", "luck"], "'knowledge'"),
+        (["--backbone", "gpt-4o"], "openai/MODEL"),
+        (["--memory", "nowhere"], "no memory in nowhere"),
+        (["--limit", "3"], "--limit is for"),
+        (["--suite", "planning", "--learn"], "takes no --learn"),
     ],
 )
 def test_bad_input_writes_nothing(optimus, command, tmp_path, arguments, message):
@@ -95,7 +107,7 @@ def test_an_episode_is_filmed_at_the_size_asked_for(optimus, results, tmp_path):
 
 
 def test_a_run_replays_but_not_in_another_world(optimus, tmp_path):
-    run = optimus("run", "stick", "--max-ticks", "200", "--no-video", "--out", tmp_path, "--json").json
+    run = optimus("run", "stick", "--max-ticks", "200", "--no-video", *QUICK, "--out", tmp_path, "--json").json
     assert optimus("replay", tmp_path, "--json").json["ticks"] == run["ticks"]
     config = tmp_path / "config.json"
     config.write_text(json.dumps(json.loads(config.read_text()) | {"seed": 1}))

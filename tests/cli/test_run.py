@@ -1,5 +1,6 @@
 import json
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ import pytest
 
 from optimus.cli import main
 from optimus.core.contract import items_in
+from optimus.memory.memory import Memory
 from optimus.recording.directory import RunDirectory
 
 FILES = {"config.json", "events.jsonl", "actions.jsonl", "result.json", "video.mp4"}
@@ -19,6 +21,7 @@ COMMAND = [sys.executable, "-c", "from optimus.cli import main; main()", "run"]
 def run(capsys, tmp_path, monkeypatch):
     """Runs the command in an empty folder. Returns the exit code, stdout and stderr."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OPTIMUS_MEMORY", str(tmp_path / "own"))
 
     def call(*arguments):
         with pytest.raises(SystemExit) as stop:
@@ -43,7 +46,7 @@ def replayed(directory):
 
 
 def test_a_run_is_recorded_replays_exactly_and_is_the_same_without_video(run, tmp_path):
-    task = "craft a crafting table", "--biome", "forest", "--json"
+    task = "craft a crafting table", "--biome", "forest", "--no-learn", "--json"
     code, out, err = run(*task, "--out", "[red]filmed")
     result, filmed = json.loads(out), RunDirectory(tmp_path / "[red]filmed")
     assert (code, result["item"], result["success"]) == (0, "crafting_table", True)
@@ -61,10 +64,28 @@ def test_a_run_is_recorded_replays_exactly_and_is_the_same_without_video(run, tm
 
 def test_running_out_of_time_exits_1_and_each_run_gets_a_folder_of_its_own(run, tmp_path):
     for _ in range(2):
-        code, out, _ = run("iron", "pickaxe", "--max-ticks", "20", "--no-video")
+        code, out, _ = run("iron", "pickaxe", "--max-ticks", "20", "--no-video", "--without", "experience")
         assert code == 1
         assert "Out of time after 0:01" in out
     assert len(list(tmp_path.glob("runs/*/result.json"))) == 2
+
+
+def test_a_run_learns_into_its_memory_and_says_how_it_found_it(run, tmp_path):
+    assert run("a log", "--biome", "forest", "--no-video", "--memory", "mine", "--no-repair", "--out", "out")[0] == 0
+    config, stats = RunDirectory(tmp_path / "out").config(), Memory.open(tmp_path / "mine", learns=False).stats()
+    assert (config.memory, config.memory_name, config.repair) == (tmp_path / "mine", "empty", False)
+    assert (stats.verdicts["complete"], stats.plans, stats.evidence > 0) == (1, 1, True)
+    assert not (tmp_path / "own").exists()
+
+
+def test_a_spent_cap_is_a_failed_service_and_teaches_nothing(run, tmp_path, monkeypatch, request):
+    silent = socket.create_server(("127.0.0.1", 0))  # never called, as the cap comes first
+    request.addfinalizer(silent.close)
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{silent.getsockname()[1]}/v1")
+    monkeypatch.setenv("OPTIMUS_REPLIES", str(tmp_path / "replies"))
+    code, out, err = run("stick", "--no-video", "--backbone", "openai/any", "--token-cap", "0", "--memory", "mine")
+    assert (code, out, Memory.open(tmp_path / "mine").name) == (3, "", "empty")
+    assert "the cap is 0" in err
 
 
 def test_an_item_with_no_route_exits_1(run):
@@ -80,6 +101,9 @@ def test_an_item_with_no_route_exits_1(run):
         (["stick", "--max-ticks", "0"], "max_ticks"),
         (["stick", "--world", "moon"], "no world 'moon'"),
         (["stick", "--biome", "[/moon]"], "unknown biome '[/moon]'"),
+        (["stick", "--without", "luck"], "'knowledge'"),
+        (["stick", "--backbone", "gpt-4o"], "openai/MODEL"),
+        (["stick", "--memory", __file__], "is a file"),
     ],
 )
 def test_bad_input_exits_2_and_writes_nothing(run, tmp_path, arguments, message):
@@ -106,7 +130,7 @@ def test_an_unknown_item_is_refused_before_torch_or_numba_load(tmp_path):
 
 def test_ctrl_c_leaves_everything_readable(tmp_path):
     directory, actions = RunDirectory(tmp_path), tmp_path / "actions.jsonl"
-    command = [*COMMAND, "iron pickaxe", "--out", str(tmp_path), "--json"]
+    command = [*COMMAND, "iron pickaxe", "--out", str(tmp_path), "--without", "experience", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
         while child.poll() is None and not (actions.exists() and actions.read_text().count("\n") > 20):
             time.sleep(0.05)

@@ -4,7 +4,8 @@ import numba
 from rich.console import Console
 
 from optimus.cli.watch import COMPILING, Watch, watching
-from optimus.core.events import FellBack, Planned, Started, StepEnded, StepStarted
+from optimus.core.events import FellBack, Planned, Reflected, Started, StepEnded, StepStarted
+from optimus.core.experience import Opinion
 from optimus.core.goal import Goal, Step
 
 STEPS = tuple(Step("mine", "oak_log", count) for count in range(1, 31))
@@ -18,6 +19,15 @@ def test_a_pipe_gets_plain_lines():
             watch(event)
     lines = [" 0:00  mine 1 oak log", " 0:02    fell back: [/stuck]", " 1:01    gave up: no"]
     assert console.file.getvalue().splitlines() == lines
+
+
+def test_a_verdict_is_shown_in_the_pipe_and_the_panel():
+    console = Console(file=io.StringIO(), force_terminal=False)
+    watch = Watch(console)
+    for event in *OPENING, Reflected(600, "mine oak_log", Opinion("replan", "in_water"), "hf/[/a]/b", ()):
+        watch(event)
+    console.print(watch)
+    assert console.file.getvalue().count("replan, in water (by hf/[/a]/b)") == 2
 
 
 def test_the_panel_fits_the_terminal_and_keeps_the_current_step_in_view():

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -103,6 +105,23 @@ def reference(config, worker, tmp_path_factory):
 @pytest.fixture
 def directory(tmp_path):
     return EvalDirectory(tmp_path / "out")
+
+
+@pytest.fixture
+def command(config, suite_path, directory):
+    options = ["--suite", suite_path, "--seeds", "0-1", "--agent", config.conditions.agent, "--out", directory.path]
+    started = []
+
+    def start(*more):
+        line = [sys.executable, "-c", "from optimus.cli import main; main()", "eval", *options, "--workers=1", "--json"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen([*line, *more], start_new_session=True, **pipes))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from optimus.agent import Agent
 from optimus.controller.failure import StepFailedError
+from optimus.controller.senses import Surroundings
+from optimus.core.errors import ServiceError
 
 STAGE = "OPTIMUS_TEST_STAGE"  # names the folder through which a test and its workers talk
 
@@ -22,7 +24,10 @@ class Digger:
     def holdings(self):
         return Counter(self._avatar.inventory)
 
-    def carry_out(self, step, later):
+    def surroundings(self):
+        return Surroundings(round(self._avatar.position[1]), outdoors=True, swimming=False, blocks=())
+
+    def carry_out(self, step, later, checkpoint):
         self._avatar.act({"camera": [90 - self._avatar.pitch, 7.3]})
         self._avatar.report_fallback(f"digging blind at {self._avatar.position}")
         for _ in range(8):
@@ -45,6 +50,8 @@ class Saboteur(Agent):
         match trick:
             case "raise":
                 raise ZeroDivisionError("[/bold] on order")
+            case "outage":
+                raise ServiceError("the server is down")
             case "die":
                 os.kill(os.getpid(), signal.SIGKILL)
             case "hang":

@@ -11,13 +11,17 @@ import pytest
 
 from optimus.cli import main
 from optimus.core.errors import InputError
-from optimus.evaluation.config import Build
+from optimus.evaluation.config import Build, Conditions
 from optimus.evaluation.runner import evaluate
+from optimus.evaluation.snapshot import Snapshot
+from optimus.memory.memory import Memory
+from optimus.memory.places import STARTER
 
 LOOPBACK_ONLY = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # despite its name, this keeps Ray to loopback on any system
     "RAY_USAGE_STATS_ENABLED": "0",
 }
+LEARNING = {"learn": True, "without": ["experience"]}
 QUICK_TO_MOURN = {
     "health_check_initial_delay_ms": 0,
     "health_check_period_ms": 500,
@@ -100,12 +104,22 @@ def test_the_command_plays_on_the_cluster(cluster, config, suite_path, directory
     assert json.loads(capfd.readouterr().out)["ticks"] == 100
 
 
+def test_a_node_needs_no_file_of_the_drivers(ray_workers, cluster, config, stage, tmp_path):
+    Memory.empty().export(file := tmp_path / "memory")
+    trial, snapshot = config.trials()[0], Snapshot.of(file)
+    trial = trial.model_copy(update={"conditions": Conditions(**dict(trial.conditions) | LEARNING)})
+    with ray_workers(cluster.address) as workers:
+        played = workers.submit(trial, snapshot)
+        file.unlink()
+        assert Memory.from_bytes(played.result().lesson).stats().plans == 1
+
+
 def test_a_node_with_another_build_plays_nothing(ray_workers, cluster, config, stage, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Build, "installed", lambda: config.build.model_copy(update={"perception": "retrained"}))
         driver = ray_workers(cluster.address)
     with driver as workers:
-        assert "another build" in workers.submit(config.trials()[0]).result().error
+        assert "another build" in workers.submit(config.trials()[0], Snapshot.of(STARTER)).result().error
     assert stage.starts() == []
 
 

@@ -2,8 +2,6 @@ import json
 import os
 import shutil
 import signal
-import subprocess
-import sys
 
 import psutil
 import pytest
@@ -13,6 +11,7 @@ from optimus.evaluation.config import Conditions
 from optimus.evaluation.local import LocalWorkers
 from optimus.evaluation.records import Fault
 from optimus.evaluation.runner import ATTEMPTS, evaluate
+from optimus.memory.memory import Memory
 
 
 def only(config, task):
@@ -82,27 +81,11 @@ def test_conditions_reach_the_world_and_are_named_in_every_result(config, direct
     conditions = Conditions(assist="ore", biome="desert", true_labels=True, agent=config.conditions.agent)
     evaluate(only(config, "stick").model_copy(update={"conditions": conditions}), directory, worker)
     assert "sand" in directory.results()[0].inventory
+    named = conditions.reading(Memory.starter().name)
     for name in ("episodes.jsonl", "report.json", "config.json"):
-        assert json.loads((directory.path / name).read_text())["conditions"] == conditions.model_dump()
+        assert json.loads((directory.path / name).read_text())["conditions"] == named.model_dump(mode="json")
     rows = (directory.path / "report.csv").read_text().splitlines()[1:]
     assert all("DIAGNOSTIC with true labels, assisted with ore, biome desert" in row for row in rows)
-
-
-@pytest.fixture
-def command(config, suite_path, directory):
-    options = ["--suite", suite_path, "--seeds", "0-1", "--agent", config.conditions.agent, "--out", directory.path]
-    started = []
-
-    def start():
-        line = [sys.executable, "-c", "from optimus.cli import main; main()", "eval", *options, "--workers=1", "--json"]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        started.append(subprocess.Popen(line, start_new_session=True, **pipes))
-        return started[-1]
-
-    yield start
-    for process in started:
-        process.kill()
-        process.wait()
 
 
 def test_kill_9_loses_and_repeats_nothing(command, config, directory, reference, worker, stage, outcomes, until):
