@@ -52,7 +52,7 @@ class PixelController:
         self._smelter = Smelter(senses, self._legs, self._stations)
         self._supplies = Supplies(senses, self._stations, toolkit)
         self._miner = Miner(senses, self._hands, self._legs, self._supplies)
-        self._escapes = Escapes(senses, self._legs, self._miner.explorer)
+        self._escapes = Escapes(senses, self._legs, self._miner.explorer, self._supplies)
 
     def carry_out(self, step: Step, later: Sequence[Step], checkpoint: Callable[[], None] = lambda: None) -> None:
         if self._avatar.tick == 0:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from optimus.controller.exploring import Explorer, around
 from optimus.controller.legs import Legs
 from optimus.controller.senses import Senses
+from optimus.controller.supplies import Supplies
 from optimus.core.contract import LONGEST_HOLD
 from optimus.core.experience import Predicament
 from optimus.core.geometry import SIDES, Cell, angles_to, heading, shifted, wrapped
@@ -22,9 +23,9 @@ STRIDE, BREAKOUT = 24, 8  # blocks
 
 
 class Escapes:
-    def __init__(self, senses: Senses, legs: Legs, explorer: Explorer) -> None:
+    def __init__(self, senses: Senses, legs: Legs, explorer: Explorer, supplies: Supplies) -> None:
         self._senses, self._avatar, self._map = senses, senses.avatar, senses.map
-        self._legs, self._explorer = legs, explorer
+        self._legs, self._explorer, self._supplies = legs, explorer, supplies
         self._course: float | None = None  # kept from one escape to the next, so that they add up
 
     def escape(self, predicament: Predicament, step: Step) -> None:
@@ -86,8 +87,13 @@ class Escapes:
                     self._legs.travel([around(start, 2)], 20 * STRIDE)
 
     def _climb_out(self, is_late: Callable[[], bool]) -> None:
+        """Or until a new pickaxe is due, which the step will make before it climbs on."""
+
+        def must_stop() -> bool:
+            return is_late() or self._supplies.running_out
+
         self._map.forgive()
-        while not (self._senses.outdoors or is_late()) and self._explorer.climb(is_late):
+        while not (self._senses.outdoors or must_stop()) and self._explorer.climb(must_stop):
             pass
 
     def _break_out(self, down: bool) -> None:
@@ -103,7 +109,8 @@ class Escapes:
         dx, dz = max(SIDES, key=unseen)
         goal, lowest = shifted(feet, dx * BREAKOUT, 0, dz * BREAKOUT), self._avatar.game.lava_level + 1 - feet[1]
         levels = (max(-BREAKOUT, lowest), max(-2, lowest)) if down else (max(-2, lowest), max(3, lowest))
-        self._legs.travel([(shifted(goal, -1, levels[0], -1), shifted(goal, 1, levels[1], 1))], LONGEST)
+        region = shifted(goal, -1, levels[0], -1), shifted(goal, 1, levels[1], 1)
+        self._legs.travel([region], LONGEST, lambda: self._supplies.running_out)
 
     def _nearest(self, wanted: Array, area: float) -> Cell | None:
         feet = self._senses.feet

@@ -11,6 +11,8 @@ from optimus.core.geometry import Cell, heading, shifted
 
 LEG = 20  # blocks between two looks around
 ANY_HEIGHT = 30
+FLIGHTS = 10, 2  # levels to plan for. Where digging is slow, the search runs out before it finds the longer
+BY_HAND = 600  # ticks for a level of stairs, dug with no pickaxe
 DEEP = 4  # blocks below the last open sky
 
 
@@ -40,13 +42,15 @@ class Explorer:
         self._hardship = 1 if math.dist(feet, senses.feet) > PATCH / 2 else min(self._hardship * 2, 32)
 
     def climb(self, until: Callable[[], object]) -> bool:
-        feet = self._senses.feet
-        top = int(min(feet[1] + 6, self._senses.surface - 1))
-        above = (feet[0] - 30, top, feet[2] - 30), shifted(feet, 30, 30, 30)
-        if not self._legs.travel([above], 3000, lambda: until() or self._senses.outdoors):
-            return False
-        self._senses.look_around(pitch=0)
-        return True
+        self._senses.look_around(pitch=-55)  # a pillar in the open is ten times as fast as one under rock
+        for levels in FLIGHTS:
+            feet = self._senses.feet
+            top = int(min(feet[1] + levels, self._senses.surface - 1))
+            above = (feet[0] - 30, top, feet[2] - 30), shifted(feet, 30, 30, 30)
+            if self._legs.travel([above], (1 + levels) * BY_HAND, lambda: until() or self._senses.outdoors):
+                self._senses.look_around(pitch=0)
+                return True
+        return False
 
     def _promise(self, turn: int) -> float:
         """Straight on covers the most new ground, unless that is sea or has been seen."""

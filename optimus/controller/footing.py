@@ -2,12 +2,12 @@
 
 from optimus.controller.senses import Senses
 from optimus.controller.voxel_map import LOOSE
-from optimus.core.geometry import Cell, Point, shifted
+from optimus.core.geometry import SIDES, Cell, Point, shifted
 
 # Evidence. A floor below the agent's own shows little of itself, so even a clear look at it gives less.
 FAIR, GOOD, FIRM = 20, 30, 45
 SETTLING_TICKS = 6
-LONG_DROP = 8
+HARMLESS_DROP, LONG_DROP = 3, 8
 DOWN = (0, -1, 0)
 
 
@@ -28,17 +28,20 @@ class Footing:
         """Gravel can hang over a cave until the block on it is dug."""
         return self._map.has(floor, LOOSE) and self._map.is_felt(shifted(floor, dy=1), as_open=True)
 
-    def is_over_lava(self, floor: Cell) -> bool:
-        """Whether it is a step down where a fall would end in lava. That is looked at from the edge, every time."""
+    def is_perilous(self, floor: Cell) -> bool:
+        """Whether it is a step down over lava, or beside a known drop. That is looked at from the edge, every time."""
         avatar = self._senses.avatar
-        return floor[1] < round(avatar.position[1]) - 1 and floor[1] <= avatar.game.lava_level + LONG_DROP
+        if floor[1] >= round(avatar.position[1]) - 1:
+            return False
+        beneath = (shifted(floor, dx, -HARMLESS_DROP, dz) for dx, dz in ((0, 0), *SIDES))
+        return floor[1] <= avatar.game.lava_level + LONG_DROP or "air" in map(self._map.block, beneath)
 
     def trusts(self, floor: Cell) -> bool:
         senses = self._senses
         if self._map.is_felt(floor):
             return True
         drop = round(senses.avatar.position[1]) - 1 - floor[1]
-        is_risky = senses.wary or self._may_give_way(floor) or self.is_over_lava(floor)
+        is_risky = senses.wary or self._may_give_way(floor) or self.is_perilous(floor)
         is_fresh = floor == self.inspected or (drop <= 1 and not is_risky)
         if drop <= 0:
             return is_fresh and self._map.is_seen(floor, FAIR if senses.outdoors else FIRM)

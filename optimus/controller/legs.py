@@ -93,7 +93,7 @@ class Legs:
 
     def _inspect(self, floor: Cell) -> None:
         """Look at a floor, and the second time from the edge."""
-        if self._hands.view_of(floor)[1] or floor == self._footing.inspected or self._footing.is_over_lava(floor):
+        if self._hands.view_of(floor)[1] or floor == self._footing.inspected or self._footing.is_perilous(floor):
             self._motor.lean_over(floor, TO_THE_EDGE)
         self._footing.inspect(floor, self._hands.view_of(floor)[0])
         is_doubtful = self._map.has(floor, SOLID) and not self._footing.trusts(floor)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from optimus.controller.exploring import Explorer
 from optimus.controller.failure import StepFailedError
+from optimus.controller.glimpses import Glimpse
 from optimus.controller.hands import Hands
 from optimus.controller.legs import Legs
 from optimus.controller.pickup import Pickup
@@ -13,7 +14,7 @@ from optimus.controller.routing import Route, route_to_dig
 from optimus.controller.senses import Senses
 from optimus.controller.supplies import Supplies
 from optimus.core.game import Source
-from optimus.core.geometry import Cell
+from optimus.core.geometry import Cell, centre, shifted
 from optimus.core.kernel import Array
 
 SEARCH_RADIUS, CANDIDATES = 30, 12
@@ -55,7 +56,13 @@ class Miner:
     ) -> None:
         """Gain `count` of any of `items`, without throwing away any of `keep`."""
         quarry = self._quarry(items, count, onward, checkpoint)
-        self._hands.on_dug = quarry.pickup.expect
+
+        def on_dug(cell: Cell, block: str) -> None:
+            quarry.pickup.expect(cell, block)
+            if block in quarry.blocks:
+                self._senses.glimpses.settle([block], centre(cell))
+
+        self._hands.on_dug = on_dug
         try:
             self._gather(quarry, keep)
         finally:
@@ -118,7 +125,9 @@ class Miner:
             return self._is_dug(quarry) or self._needs_digger(quarry) or self._find(quarry) is not None
 
         game, source = self._game, quarry.source
-        if source.name == self._hands.toolkit.rock:
+        if glimpse := self._senses.glimpses.nearest(quarry.blocks, self._avatar.eye):
+            self._look_closer(glimpse, quarry, interrupted)
+        elif source.name == self._hands.toolkit.rock:
             self._prospector.dig_in(interrupted)
         elif source.height is not None:
             vein = game.veins.get(source.name)
@@ -128,3 +137,10 @@ class Miner:
             # From afar a tree is all leaves.
             signs = [*quarry.blocks, *(game.tags["leaves"] if source.name in game.tags["logs"] else ())]
             self.explorer.explore(signs, interrupted)
+
+    def _look_closer(self, glimpse: Glimpse, quarry: Quarry, until: Callable[[], bool]) -> None:
+        self._senses.glimpses.settle(quarry.blocks, glimpse.point)
+        self._senses.look_at(glimpse.point)
+        beside = shifted(glimpse.viewpoint, -1, -3, -1), shifted(glimpse.viewpoint, 1, 1, 1)
+        if self._legs.travel([beside], quarry.worth / 2, until) and not until():
+            self._senses.look_at(glimpse.point)

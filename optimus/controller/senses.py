@@ -8,6 +8,7 @@ import numpy as np
 
 from optimus.controller.avatar import Avatar
 from optimus.controller.fusion import AIR, FELT, SURE
+from optimus.controller.glimpses import Glimpses
 from optimus.controller.landmarks import Landmarks
 from optimus.controller.perception import Perception
 from optimus.controller.voxel_map import LIQUID, SOLID, VoxelMap
@@ -39,6 +40,8 @@ class Senses:
         game = avatar.game
         self.map = VoxelMap(game, perception.kinds, avatar.position)
         self.landmarks = Landmarks(len(perception.kinds))
+        ores = [source.name for source in game.sources.values() if source.rock > 1]
+        self.glimpses = Glimpses(perception.kinds, self.map.mask(ores))
         self.submerged = False
         self.hurt = 0.0  # by the last action, falls aside
         self.origin = self.last_safe = cell_at(avatar.position)
@@ -153,6 +156,7 @@ class Senses:
         percept = self._perception.see(frame, avatar.eye, avatar.pitch, avatar.yaw, field_of_view)
         self.map.absorb(percept, avatar.eye, self.submerged)
         self.landmarks.absorb(percept, avatar.eye)
+        self.glimpses.absorb(percept, avatar.eye)
         self._percept, self._shown = percept, np.bincount(percept.kinds, minlength=len(self._scalding))
         if self._shown @ self._scalding > SPECKS:
             self._wary_until = avatar.tick + WARY_TICKS

@@ -28,16 +28,18 @@ def guess(book: RecipeBook, prices: Prices, bench: str) -> Recipe | None:
 
 def _kits(refuted: Recipe, prices: Prices, bench: str) -> Iterator[Recipe]:
     odds = _odds(refuted, prices.graph)
-    costs = {kind: price.each for kind in odds if refuted.item not in kind and (price := prices.cheapest(kind))}
-    likeliest = sorted(costs, key=lambda kind: (-odds[kind], costs[kind], kind))
+    costs = {kind: price for kind in odds if refuted.item not in kind and (price := prices.cheapest(kind))}
+    likeliest = sorted(costs, key=lambda kind: (-odds[kind], costs[kind].each, kind))
     believed = {need.items: need.count for need in refuted.ingredients}
+    trodden = {way for kind in believed if kind in costs for way in costs[kind].route}
     station = refuted.station or (bench if bench in prices and bench != refuted.item else None)
     for size in range(KITS):
         counts: dict[Kind, int] = {}
         for kind in likeliest[: FIRST_KINDS + MORE_KINDS * size]:
-            affordable = int(FIRST_TICKS * GROWTH**size * odds[kind] / costs[kind])
+            detour = sum(ticks for way, ticks in costs[kind].route.items() if way not in trodden)
+            affordable = int((FIRST_TICKS * GROWTH**size * odds[kind] - detour) / costs[kind].each)
             count = min(max(affordable, believed.get(kind, 0)), 1 if refuted.ticks else GRID - 1)
-            if count and all(set(kind).isdisjoint(other) for other in counts):
+            if count > 0 and all(set(kind).isdisjoint(other) for other in counts):
                 counts[kind] = count
         if counts:
             kit = tuple(Ingredient(kind, count) for kind, count in counts.items())

@@ -48,7 +48,8 @@ def _rock_dug(step: Step, game: Game) -> int:
 
 
 def _rock_for_each(step: Step, game: Game) -> int:
-    return game.sources[step.source].rock if step.source in game.sources else 0
+    source = game.sources.get(step.source or "")
+    return source.rock if source else 0
 
 
 def _deferring_stations(steps: Sequence[Step], game: Game) -> list[Step]:

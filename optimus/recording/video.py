@@ -57,8 +57,8 @@ class Film:
 
     def _add_stream(self, height: int, width: int) -> VideoStream:
         stream = self._container.add_stream("h264", TICKS_PER_SECOND, H264)
-        stream.height, stream.width, stream.pix_fmt = height, width, "yuv420p"
-        stream.codec_context.colorspace = BT601
+        codec = stream.codec_context
+        codec.height, codec.width, codec.pix_fmt, codec.colorspace = height, width, "yuv420p", BT601
         return stream
 
 

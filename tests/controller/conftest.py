@@ -33,6 +33,12 @@ class Scene:
                 for z in range(low[2], high[2] + 1):
                     self.world.voxels[x, y + self.HEIGHT, z] = IDS[block]
 
+    def plant(self, species, foot):
+        x, y, z = foot
+        self.fill(f"{species}_leaves", (x - 2, y + 3, z - 2), (x + 2, y + 4, z + 2))
+        self.fill(f"{species}_leaves", (x - 1, y + 5, z - 1), (x + 1, y + 5, z + 1))
+        self.fill(f"{species}_log", foot, (x, y + 4, z))
+
     def __getitem__(self, cell):
         return NAMES[self.world.voxels[cell[0], cell[1] + self.HEIGHT, cell[2]]]
 

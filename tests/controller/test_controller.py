@@ -59,6 +59,8 @@ def test_a_liquid_behind_a_block_is_sealed_off(make_scene, liquid):
     scene = make_scene(stone_pickaxe=1, cobblestone=4)
     scene.fill("iron_ore", (0, 1, 1))
     scene.fill(liquid, (0, 1, 2))
+    scene.fill("air", (0, 0, -2), (0, 1, -1))
+    scene.fill("iron_ore", (0, 1, -3))  # in case the first drop drifts into the liquid
     scene.controller.mine(["iron_ore"], 1)
     scene.avatar.act({"ticks": 20})
     assert scene[0, 1, 1] == "cobblestone"
@@ -78,9 +80,10 @@ def test_it_digs_through_a_fall_of_gravel(make_scene):
 
 def test_it_climbs_out_of_a_pit_to_a_log(make_scene):
     scene = make_scene(dirt=12)
-    scene.fill("air", (-1, 0, -1), (1, 6, 1))
-    scene.fill("oak_log", (0, 4, 2))
-    scene.controller.senses.look_around(pitch=-45)
+    scene.fill("air", (-14, 4, -14), (14, 6, 14))
+    scene.fill("grass_block", (-14, 3, -14), (14, 3, 14))
+    scene.fill("air", (-1, 0, -1), (1, 3, 1))
+    scene.plant("oak", (0, 4, 5))
     scene.controller.mine(["oak_log"], 1)
     assert scene.avatar.position[1] > scene.HEIGHT
     assert scene.avatar.count("oak_log") == 1
@@ -89,8 +92,9 @@ def test_it_climbs_out_of_a_pit_to_a_log(make_scene):
 def test_it_swims_to_the_far_shore(make_scene):
     scene = make_scene()
     scene.fill("air", (-14, 0, -14), (14, 6, 14))
+    scene.fill("grass_block", (-14, -1, -14), (14, -1, 14))
     scene.fill("water", (-13, -4, 2), (13, -1, 6))
-    scene.fill("birch_log", (0, 0, 9), (0, 2, 9))
+    scene.plant("birch", (0, 0, 9))
     scene.controller.mine(["oak_log", "birch_log"], 2)
     assert scene.avatar.count("birch_log") >= 2
     assert scene.avatar.health == 20

@@ -15,17 +15,22 @@ from optimus.worlds.overworld.palette import LAVA
 from optimus.worlds.overworld.terrain import Terrain
 
 Hollow: TypeAlias = Literal["cave", "ravine"]
-HEADROOM = {"cave": range(3, 7), "ravine": range(15, 256)}
-DEEP = 25  # blocks under the surface
+HEADROOM = {"cave": range(3, 7), "ravine": range(128, 256)}  # a ravine is open to the sky
+DEPTH = {"cave": 25, "ravine": 18}  # blocks under the surface
 SPACING, FARTHEST = 12, 6000  # of the spiral, in blocks
 
 
 def spawn(terrain: Terrain, biomes: Collection[Biome], hollow: Hollow | None = None, expanse: int = 0) -> Cell:
-    """In the open or on the floor of a deep `hollow`, with `biomes` all around for `expanse` blocks."""
+    """In the open or on the floor of a deep `hollow`, with `biomes` all around for `expanse` blocks, rivers aside."""
+    around = list(_spiral(expanse))[::-1]  # the rim is the likeliest to fail
     for x, z in _spiral(FARTHEST):
-        if all(terrain.biome(x + dx, z + dz) in biomes for dx, dz in _spiral(expanse)):
+        if terrain.biome(x, z) in biomes and all(
+            terrain.biome(x + i, z + k) in (*biomes, Biome.RIVER) for i, k in around
+        ):
             height, blocks = column(terrain.key, x, z)[0], terrain.chunk(x >> 4, z >> 4)[x & 15, z & 15]
-            for y in _floors(blocks, height - DEEP, HEADROOM[hollow]) if hollow else [max(height + 1, SEA_LEVEL)]:
+            for y in (
+                _floors(blocks, height - DEPTH[hollow], HEADROOM[hollow]) if hollow else [max(height + 1, SEA_LEVEL)]
+            ):
                 if blocks[y - 1] and blocks[y - 1] != LAVA and not blocks[y : y + 2].any():
                     return x, y, z
     raise InputError(f"there is no such place to start within {FARTHEST:,} blocks; try a smaller expanse")

@@ -4,7 +4,7 @@ from optimus.worlds.overworld.drops import Dropped
 
 
 def lay(stage, x, y, z, item="dirt", count=1):
-    drop = Dropped(item, count, (x, y + stage.HEIGHT, z), (0.0, 0.0, 0.0))
+    drop = Dropped(item, count, (x, float(y + stage.HEIGHT), z), (0.0, 0.0, 0.0))
     stage.simulation.drops.lying.append(drop)
     return drop
 

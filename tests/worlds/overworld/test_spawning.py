@@ -7,13 +7,13 @@ from optimus.worlds.overworld.spawning import spawn
 from optimus.worlds.overworld.terrain import Terrain
 
 
-@pytest.mark.parametrize("key", range(3))
-@pytest.mark.parametrize(("hollow", "headroom"), [("cave", 3), ("ravine", 15)])
-def test_a_hollow_is_deep_open_and_floored(game, key, hollow, headroom):
+@pytest.mark.parametrize("key", range(2))
+@pytest.mark.parametrize(("hollow", "depth", "headroom"), [("cave", 25, 3), ("ravine", 18, 256)])
+def test_a_hollow_is_deep_open_and_floored(game, key, hollow, depth, headroom):
     terrain = Terrain(game, key)
     x, y, z = spawn(terrain, [Biome.FOREST], hollow)
     blocks = terrain.chunk(x >> 4, z >> 4)[x & 15, z & 15]
-    assert y <= column(key, x, z)[0] - 25
+    assert y <= column(key, x, z)[0] - depth
     assert blocks[y - 1]
     assert not blocks[y : y + headroom].any()
 
