@@ -54,7 +54,7 @@ def search(
 @app.command()
 def export(
     file: Annotated[Path, typer.Argument(help="The SQLite file to write.")],
-    keyframes: Annotated[bool, typer.Option("--keyframes", help="Keep only the frames that CLIP sees.")] = False,
+    keyframes: Annotated[bool, typer.Option("--keyframes", help="Keep only four frames of each clip.")] = False,
     quality: Annotated[int | None, typer.Option(help="Compress frames again, from 1 to 100. They have 70.")] = None,
     memory: MemoryPath = None,
     force: Force = False,

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
 from optimus.controller.failure import StepFailedError
 from optimus.controller.legs import Legs
 from optimus.controller.senses import Senses
 from optimus.controller.stations import Stations
 from optimus.core.contract import LONGEST_HOLD
+from optimus.core.geometry import Cell
 from optimus.core.goal import Step
 
 MOST_FURNACES = 4
@@ -27,24 +29,31 @@ class Smelter:
         self._build(station, wanted, reserved + Counter(step.inputs))
         furnaces = self._stations.set_out(station, wanted)
 
-        target, kept = avatar.count(step.item) + step.count, avatar.inventory - Counter(step.fuel)
-        for index in range(step.count):
-            had = avatar.count(*step.inputs)
-            action = self._stations.face(furnaces[index % len(furnaces)]) | {"smelt": step.item}
-            # A furnace takes the first thing that burns, so the fuel goes in the hand.
-            if fuel := next((name for name in step.fuel if avatar.count(name) > kept[name]), None):
-                action["equip"] = fuel
-            self._senses.act(action, look=False)
-            if avatar.count(*step.inputs) == had:
-                raise StepFailedError(f"could not load the {station} for {step.item}")
-
-        deadline = avatar.tick + math.ceil(step.count / len(furnaces)) * ticks + LONGEST_HOLD
-        while avatar.count(step.item) < target:
+        had, loaded = avatar.count(step.item), self._load(step, furnaces)
+        deadline = avatar.tick + math.ceil(loaded / len(furnaces)) * ticks + LONGEST_HOLD
+        while avatar.count(step.item) < had + loaded:
             if avatar.tick > deadline:
                 raise StepFailedError(f"the {station} gave too little {step.item}")
             self._legs.recover()
             for furnace in furnaces:
                 self._senses.act(self._stations.face(furnace) | {"ticks": LONGEST_HOLD // len(furnaces)}, look=False)
+        if loaded < step.count:
+            raise StepFailedError(f"could not load the {station} for {step.item}")
+
+    def _load(self, step: Step, furnaces: Sequence[Cell]) -> int:
+        """Returns how many items went in. What the furnace takes need not be what the plan believed."""
+        avatar = self._avatar
+        kept = avatar.inventory - Counter(step.fuel)
+        for index in range(step.count):
+            action = self._stations.face(furnaces[index % len(furnaces)]) | {"smelt": step.item}
+            # A furnace takes the first thing that burns, so the fuel goes in the hand.
+            if fuel := next((name for name in step.fuel if avatar.count(name) > kept[name]), None):
+                action["equip"] = fuel
+            before = avatar.inventory
+            self._senses.act(action, look=False)
+            if not before - avatar.inventory:
+                return index
+        return step.count
 
     def _fuel_lasts(self, step: Step, ticks: int, furnaces: int) -> bool:
         """Each furnace lights whole pieces of its own."""

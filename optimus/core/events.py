@@ -57,7 +57,7 @@ class Reflected:
     tick: int
     sub_goal: str
     opinion: Opinion
-    judge: str  # "cases", "signs" or a backbone's name
+    judge: str  # "cases" or a backbone's name
     matches: tuple[Match, ...]
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from optimus.backbones.clip import ClipEncoder
 
 Vector: TypeAlias = NDArray[np.float16]
+WATCHED = 2  # of the keyframes. CLIP is the costliest step, and the earlier ones made no verdict better
 REMEMBERED = 4096  # clips: more than an episode has
 
 
@@ -33,7 +34,7 @@ class Embedder:
     def of_frames(self, clips: Sequence[Sequence[Frame]]) -> list[Vector]:
         if not all(clips):
             raise InputError("A clip needs at least one frame.")
-        chosen = [keyframes(frames) for frames in clips]
+        chosen = [keyframes(frames)[-WATCHED:] for frames in clips]
         keys = [digest(*frames) for frames in chosen]
         if len(self._known) > REMEMBERED:
             self._known.clear()
@@ -43,7 +44,7 @@ class Embedder:
         return [self._known[key] for key in keys]
 
     def of_images(self, clips: Sequence[Sequence[bytes]]) -> list[Vector]:
-        groups = [[decode(image) for image in keyframes(images)] for images in clips]
+        groups = [[decode(image) for image in keyframes(images)[-WATCHED:]] for images in clips]
         return [_pooled(vectors) for vectors in self.encoder().images(groups)] if groups else []
 
 

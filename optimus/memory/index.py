@@ -17,7 +17,7 @@ from optimus.memory.embedding import Vector
 
 Points: TypeAlias = NDArray[np.float32]
 
-SIGNS_WEIGHT = 1.0  # signs are multiplied by this before they join the unit CLIP vector
+SIGNS_WEIGHT = 0.5  # signs are multiplied by this before they join the unit CLIP vector
 EXACT_UP_TO = 8000  # clips in one index; beyond, they are clustered and only the nearest clusters are searched
 PROBES = 24
 TRAINING_POINTS = 40  # for each cluster

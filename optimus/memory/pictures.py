@@ -18,7 +18,7 @@ QUALITY = 70
 
 
 def keyframes(frames: Sequence[T]) -> list[T]:
-    """Evenly spaced, from the first to the last. These are all that CLIP sees of a clip."""
+    """Evenly spaced, from the first to the last."""
     places = np.linspace(0, len(frames) - 1, min(len(frames), KEYFRAMES))
     return [frames[round(place)] for place in places]
 

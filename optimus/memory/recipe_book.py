@@ -37,8 +37,8 @@ class RecipeBook:
         refuted = tuple(recipe for recipe in recipes if _refused(recipe, refusals) >= DOUBT + confirmed[recipe])
         return cls(tuple(recipe for recipe in recipes if recipe not in refuted), refuted, tuple(refusals))
 
-    def rules_out(self, recipe: Recipe) -> bool:
-        return _refused(recipe, self.refusals) >= DOUBT
+    def times_refuted(self, recipe: Recipe) -> int:
+        return _refused(recipe, self.refusals) // DOUBT
 
 
 def explains(recipe: Recipe, seen: Evidence) -> bool:

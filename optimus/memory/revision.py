@@ -1,8 +1,9 @@
 """A game's rules and their costs, corrected by what play has shown."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
+from statistics import median
 
 from optimus.core.experience import Evidence
 from optimus.core.game import Block, Drop, Game, Source
@@ -41,19 +42,28 @@ def revised(game: Game, evidence: Sequence[Evidence]) -> Game:
     )
 
 
-def measured(ways: Iterable[Way], evidence: Iterable[Evidence]) -> list[Way]:
-    """The ways with their ticks scaled by how long they took against how long they were expected to."""
+def measured(ways: Sequence[Way], evidence: Iterable[Evidence]) -> list[Way]:
+    """The ways with their ticks scaled by how long they took against how long they were expected to.
+
+    Ways that the prior cannot tell apart share their evidence: a step for oak takes whichever tree is at hand.
+    """
     by_source = _grouped((seen for seen in evidence if seen.source), lambda seen: f"{seen.source} {seen.item}")
-    return [_scaled(way, by_source.get(f"{way.source} {way.item}", [])) for way in ways]
+    by_effort: dict[Hashable, list[Evidence]] = defaultdict(list)
+    for way in ways:
+        by_effort[_effort(way)] += by_source.get(f"{way.source} {way.item}", [])
+    return [_scaled(way, by_effort[_effort(way)]) if way.source else way for way in ways]
+
+
+def _effort(way: Way) -> Hashable:
+    return way.count, frozenset(way.ticks.items())
 
 
 def _scaled(way: Way, steps: Sequence[Evidence]) -> Way:
     if not steps:
         return way
     slowest = max(way.ticks.values())
-    expected = sum(way.trip + seen.count / way.count * way.ticks.get(seen.tool, slowest) for seen in steps)
-    prior = TRUST * expected / len(steps)
-    scale = (sum(seen.ticks for seen in steps) + prior) / (expected + prior)
+    ratios = [seen.ticks / (way.trip + seen.count / way.count * way.ticks.get(seen.tool, slowest)) for seen in steps]
+    scale = median([*ratios, *[1] * TRUST])  # one start at sea must not make wood seem dear for good
     return replace(way, trip=way.trip * scale, ticks={tool: ticks * scale for tool, ticks in way.ticks.items()})
 
 

@@ -22,8 +22,8 @@ Kind = tuple[str, ...]
 
 
 def guess(book: RecipeBook, prices: Prices, bench: str) -> Recipe | None:
-    """The smallest kit not yet refused, of things that `prices` can reach."""
-    return next((kit for kit in _kits(book.refuted[0], prices, bench) if not book.rules_out(kit)), None)
+    """The smallest of the kits least often refused, of things that `prices` can reach."""
+    return min(_kits(book.refuted[0], prices, bench), key=book.times_refuted, default=None)
 
 
 def _kits(refuted: Recipe, prices: Prices, bench: str) -> Iterator[Recipe]:

@@ -81,5 +81,5 @@ class _Beliefs:
         return planner, guessed
 
     def _planner(self, rules: Game) -> Planner:
-        ways = measured(ways_of(for_a_miner(rules)), self.evidence)
+        ways = measured([*ways_of(for_a_miner(rules))], self.evidence)
         return Planner(KnowledgeGraph(rules.items, ways, rules.tags["fuels"], tunnelling_ticks(rules)), self._sources)

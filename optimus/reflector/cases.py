@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from optimus.core.events import Listener
+from optimus.core.events import FellBack, Listener
 from optimus.core.experience import VERDICTS, Clip, Match, Opinion
 from optimus.reflector.signs import by_signs
 
-NEIGHBOURS = 3
-UNFAMILIAR = 1.0  # the distance beyond which a case says less than the signs do
+NEIGHBOURS = 5
+UNFAMILIAR = 0.25  # the distance beyond which a case says less than the signs do
 
 
 class CaseJudge:
@@ -22,5 +22,6 @@ class CaseJudge:
         distances = {verdict: fmean(m.distance for m in cases) for verdict, cases in nearest.items() if cases}
         verdict = min(distances, key=distances.__getitem__, default=None)
         if verdict is None or distances[verdict] > UNFAMILIAR:
+            emit(FellBack(tick, "no case is near this clip, so its signs decide"))
             return by_signs(clip.signs)
         return Counter(match.opinion for match in nearest[verdict]).most_common(1)[0][0]

@@ -109,6 +109,15 @@ def test_it_digs_a_niche_for_a_station_and_burns_only_the_planned_fuel(make_scen
     assert {item: holdings[item] for item in expected} == expected
 
 
+def test_it_smelts_in_several_furnaces_if_rubble_and_fuel_allow(make_scene):
+    scene = make_scene(stone_pickaxe=1, crafting_table=1, furnace=1, iron_ore=6, oak_planks=6, cobblestone=16)
+    scene.fill("air", (-1, 0, -1), (1, 1, 1))
+    step = Step("smelt", "iron_ingot", 6, inputs={"iron_ore": 6}, fuel={"oak_planks": 6}, station="furnace")
+    scene.controller.carry_out(step, later=[])
+    assert scene.avatar.count("iron_ingot") == 6
+    assert scene.avatar.tick < 3 * 200
+
+
 def test_place_and_equip(make_scene):
     scene = make_scene(stick=1, dirt=1, iron_helmet=1)
     scene.fill("air", (0, 0, 0), (0, 1, 2))
