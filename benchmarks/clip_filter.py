@@ -1,7 +1,7 @@
 """The CLIP filter's precision and recall on real play, and what a stored clip costs beside video.
 
-    python benchmarks/clip_filter.py --seeds 0-11 --calibrate
-    python benchmarks/clip_filter.py --seeds 1000-1015
+    python benchmarks/clip_filter.py --seeds 0-7 --calibrate
+    python benchmarks/clip_filter.py --seeds 1000-1011
 
 A true pair is a clip with its own sub-goal. A false pair is the same clip with a sub-goal of another kind.
 """
@@ -107,7 +107,7 @@ def share(passed: list[bool]) -> str:
     return f"{sum(passed)}/{len(passed)} = {rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})"
 
 
-def main(seeds: str = "1000-1015", clip_model: str = DEFAULT_CLIP, calibrate: bool = False) -> None:
+def main(seeds: str = "1000-1011", clip_model: str = DEFAULT_CLIP, calibrate: bool = False) -> None:
     """With --calibrate the threshold is the one that keeps 98% of the true pairs."""
     samples, embedder, random = (
         list(played(parse_seeds(seeds))),

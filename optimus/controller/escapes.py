@@ -6,13 +6,13 @@ Each commits to one direction for far longer than the search that it interrupts,
 import math
 from collections.abc import Callable
 
-from optimus.controller.exploring import Explorer, around
+from optimus.controller.exploring import Explorer, ahead, around
 from optimus.controller.legs import Legs
 from optimus.controller.senses import Senses
 from optimus.controller.supplies import Supplies
 from optimus.core.contract import LONGEST_HOLD
 from optimus.core.experience import Predicament
-from optimus.core.geometry import SIDES, Cell, angles_to, heading, shifted, wrapped
+from optimus.core.geometry import SIDES, Cell, angles_to, shifted, wrapped
 from optimus.core.goal import Step
 from optimus.core.kernel import Array
 
@@ -20,6 +20,7 @@ LONGEST = 1500  # ticks for one escape
 STROKES = 5  # between two looks around
 LAND, GROVE = 12.0, 40.0  # square blocks of it in one patch, before it is believed
 STRIDE, BREAKOUT = 24, 8  # blocks
+SOUNDINGS = 12, 22, 32  # blocks ahead. Water at all of them is too wide for a river
 
 
 class Escapes:
@@ -73,18 +74,27 @@ class Escapes:
         is_tree = step.source in game.tags["logs"]
         signs = self._map.mask([*game.tags["logs"], *game.tags["leaves"]] if is_tree else [step.source or ""])
 
-        def has_arrived() -> bool:
-            return is_late() or self._nearest(signs, GROVE) is not None
-
-        while not has_arrived():
-            start, (dx, _, dz) = senses.feet, heading(0, self._held_course())
-            goal = shifted(start, round(dx * STRIDE), 0, round(dz * STRIDE))
-            self._legs.travel([around(goal, 4)], 20 * STRIDE, lambda: is_late() or senses.swimming)
+        while not is_late():
+            start, sighted = senses.feet, self._nearest(signs, GROVE)
+            if sighted and math.dist(start, sighted) < STRIDE:
+                self._legs.travel([around(sighted, 4)], 20 * STRIDE, is_late)
+                senses.landmarks.dismiss(sighted)
+                return
+            course = angles_to(start, sighted)[1] if sighted else self._dry_course()
+            self._legs.travel([around(ahead(start, course, STRIDE), 4)], 30 * STRIDE, is_late)
             senses.look_around(pitch=0)
-            if senses.swimming or math.dist(start, senses.feet) < STRIDE / 3:
-                self._turn_aside()
-                if senses.swimming:
-                    self._legs.travel([around(start, 2)], 20 * STRIDE)
+            if math.dist(start, senses.feet) < STRIDE / 3:
+                senses.landmarks.dismiss(sighted) if sighted else self._turn_aside()
+
+    def _dry_course(self) -> float:
+        """The held course, or the nearest to it that does not put out to sea. Rivers are swum."""
+        course, feet, landmarks = self._held_course(), self._senses.feet, self._senses.landmarks
+
+        def is_sea(turn: int) -> bool:
+            stops = (ahead(feet, course + turn, distance) for distance in SOUNDINGS)
+            return all(landmarks.sightings(self._map.liquids, stop, radius=0) for stop in stops)
+
+        return course + next((turn for turn in (0, 40, -40, 80, -80, 120, -120) if not is_sea(turn)), 180)
 
     def _climb_out(self, is_late: Callable[[], bool]) -> None:
         """Or until a new pickaxe is due, which the step will make before it climbs on."""

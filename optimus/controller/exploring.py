@@ -33,7 +33,7 @@ class Explorer:
             goal, _ = min(sightings, key=lambda seen: math.dist(seen[0], feet) + 60 / math.sqrt(seen[1]))
         else:
             self.bearing += max(range(-180, 180, 30), key=self._promise)
-            goal = self._ahead(self.bearing, LEG)
+            goal = ahead(feet, self.bearing, LEG)
         budget = (100 + 10 * math.dist(goal, feet)) * self._hardship
         self._legs.travel([around(goal, PATCH // 2 - 1)], budget, until)
         if not until():
@@ -55,13 +55,14 @@ class Explorer:
     def _promise(self, turn: int) -> float:
         """Straight on covers the most new ground, unless that is sea or has been seen."""
         landmarks, feet = self._senses.landmarks, self._senses.feet
-        stops = [self._ahead(self.bearing + turn, distance) for distance in (LEG // 2, LEG, 2 * LEG)]
+        stops = [ahead(feet, self.bearing + turn, distance) for distance in (LEG // 2, LEG, 2 * LEG)]
         wet = sum(bool(landmarks.sightings(self._map.liquids, stop, radius=0)) for stop in stops if stop != feet)
         return -abs(turn) / 60 - 1.2 * wet - 2 * sum(map(landmarks.is_visited, stops))
 
-    def _ahead(self, bearing: float, distance: int) -> Cell:
-        dx, _, dz = heading(0, bearing)
-        return shifted(self._senses.feet, round(dx * distance), 0, round(dz * distance))
+
+def ahead(cell: Cell, bearing: float, distance: int) -> Cell:
+    dx, _, dz = heading(0, bearing)
+    return shifted(cell, round(dx * distance), 0, round(dz * distance))
 
 
 def around(cell: Cell, radius: int) -> Region:

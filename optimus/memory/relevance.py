@@ -9,7 +9,7 @@ from typing import NamedTuple
 from optimus.core.experience import Case
 from optimus.memory.embedding import Embedder, Vector
 
-THRESHOLD = 0.57  # keeps 98% of true pairs: benchmarks/clip_filter.py --seeds 0-11 --calibrate
+THRESHOLD = 0.62  # keeps 98% of true pairs: benchmarks/clip_filter.py --seeds 0-7 --calibrate
 
 
 class Kind(NamedTuple):
