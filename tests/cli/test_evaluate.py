@@ -102,7 +102,8 @@ def test_an_episode_is_filmed_at_the_size_asked_for(optimus, results, tmp_path):
     film = ["replay", results, "--task", "stick", "--seed", "1", "--size", "128x72", "--out", tmp_path / "a: b.mp4"]
     assert optimus(*film, "--json").json["verified"]
     with av.open(tmp_path / "a: b.mp4") as video:
-        assert (video.streams.video[0].format.width, video.streams.video[0].format.height) == (128, 72)
+        codec = video.streams.video[0].codec_context
+        assert (codec.width, codec.height) == (128, 72)
     assert (optimus(*film).code, optimus(*film, "--force").code) == (2, 0)
 
 

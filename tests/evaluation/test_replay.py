@@ -28,7 +28,8 @@ def test_planted_ore_is_planted_again_on_film(config, directory, worker, stage, 
     assert replay.film(tmp_path / "ore.mp4", size=(90, 160), speed=4).success
     with av.open(tmp_path / "ore.mp4") as video:
         stream = video.streams.video[0]
-        assert (stream.format.height, stream.format.width, stream.frames) == (90, 160, winners[0].ticks // 4 + 40)
+        assert (stream.codec_context.height, stream.codec_context.width) == (90, 160)
+        assert stream.frames == winners[0].ticks // 4 + 40
     with pytest.raises(DivergedError):
         replace(replay, make_env=Conditions().make_env).verify()
 

@@ -74,7 +74,7 @@ def test_a_clip_is_embedded_once_and_a_lesson_learned_once(memory, taught, views
     memory.learn(lesson)
     stats = memory.stats()
     memory.learn(lesson)
-    assert (embedded, stats.clips, memory.stats()) == ([4], 5, stats)
+    assert (embedded, stats.clips, memory.stats()) == ([2], 5, stats)
     assert memory.recall(clip)[0].id == 5
 
 

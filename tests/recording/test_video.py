@@ -25,7 +25,7 @@ def test_a_frame_every_few_ticks_in_a_form_that_browsers_play(tmp_path, config, 
     assert [frame.shape[:2] for frame in frames_of(path)] == [stored] * (100 // speed + LAST_FRAMES)
     with av.open(str(path)) as container:
         stream = container.streams.video[0]
-        assert (stream.codec_context.name, stream.format.name, stream.average_rate) == ("h264", "yuv420p", 20)
+        assert (stream.codec_context.name, stream.codec_context.pix_fmt, stream.average_rate) == ("h264", "yuv420p", 20)
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
 
 

@@ -16,6 +16,7 @@ from optimus.evaluation.exams.paper import Answer
 from optimus.evaluation.files import append_line, mend_lines, whole_lines, write_whole
 
 SETTINGS, ANSWERS, TRANSCRIPT, REPORT, LOCK = "exam.json", "answers.jsonl", "transcript.jsonl", "report.json", ".lock"
+FORMAT = 1  # of all those files
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class ExamFolder:
                 raise InputError("another process is evaluating there") from None
         with lock:
             with self._access():
-                self._prepare(settings)
+                self._prepare({"format": FORMAT, **settings})
             yield
 
     def answers(self) -> dict[str, Answer]:
