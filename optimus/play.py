@@ -60,6 +60,7 @@ class Play:
             self.emit(StepEnded(self._ticks, self.step, None if success else ending, inventory))
         episode = Episode(self._ticks, self.goal.item, success, ending, detail, seconds, inventory)
         self.emit(episode)
+        self.listeners.clear()  # they lead to the controller and back here, and such a cycle would keep its map alive
         return episode
 
     def _act(self, action: Action) -> None:

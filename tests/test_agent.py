@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import gymnasium
 import numpy as np
 import pytest
@@ -74,6 +77,25 @@ def test_it_plans_again_from_the_real_inventory_when_a_step_fails(env):
     assert episode.success
     assert "oak_log" not in episode.inventory
     assert [event.failure for event in events if isinstance(event, StepEnded)].count("dropped the planks") == 1
+
+
+def test_an_episodes_map_and_world_are_freed_without_the_garbage_collector(env):
+    arrays = []
+
+    def controller(avatar, perception):
+        made = PixelController(avatar, perception)
+        arrays.extend(map(weakref.ref, [made.senses.map.layers.belief, env.unwrapped.simulation.voxels.cells]))
+        return made
+
+    agent = optimus.Agent(controller=controller)
+    agent.run("stone axe", env, 2000)  # numba keeps hold of what it is called with while it compiles
+    gc.disable()
+    try:
+        agent.run("stone axe", env, 2000)
+        env.reset(seed=0)
+        assert [array() is None for array in arrays[2:]] == [True, True]
+    finally:
+        gc.enable()
 
 
 def test_endings(agent, env):

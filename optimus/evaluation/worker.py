@@ -36,7 +36,7 @@ def attempt(trial: Trial, snapshot: Snapshot) -> Played | Fault:
         message = f"{type(error).__name__}: {error}"
         return Fault(task=trial.task.name, seed=trial.seed, error=message, traceback=traceback.format_exc())
     finally:
-        gc.collect()  # an episode's map hangs in reference cycles, and the collector counts objects, not bytes
+        gc.collect()  # an agent may leave its map in a reference cycle, and the collector counts objects, not bytes
 
 
 class Player:

@@ -36,7 +36,11 @@ class Simulation:
         self.dig_progress = 0.0
         self._dig_tool: str | None = None
         self._dig_pause = self._use_pause = 0
-        self._verbs: dict[str, Callable[[str], None]] = {
+
+    @property
+    def _verbs(self) -> dict[str, Callable[[str], None]]:
+        """Not stored: the cycle through `place` would keep a finished world's blocks in memory."""
+        return {
             "discard": self.inventory.discard,
             "equip": self.inventory.equip,
             "craft": self.workshop.craft,
