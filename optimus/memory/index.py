@@ -19,7 +19,7 @@ Points: TypeAlias = NDArray[np.float32]
 
 SIGNS_WEIGHT = 0.5  # signs are multiplied by this before they join the unit CLIP vector
 EXACT_UP_TO = 8000  # clips in one index; beyond, they are clustered and only the nearest clusters are searched
-PROBES = 24
+PROBES = 16
 TRAINING_POINTS = 40  # for each cluster
 
 
@@ -93,8 +93,8 @@ def _build(points: Points) -> Any:
     elif count <= EXACT_UP_TO or width == len(Signs._fields):
         index = faiss.IndexFlatL2(width)
     else:
-        index = faiss.index_factory(width, f"IVF{math.isqrt(count) // 2},SQfp16")
-        index.by_residual, index.nprobe = False, PROBES
+        index = faiss.index_factory(width, f"IVF{math.isqrt(count)},Flat")  # half precision is 8 times slower to scan
+        index.nprobe = PROBES
         index.cp.niter, index.cp.max_points_per_centroid = 5, TRAINING_POINTS
         index.train(points)
     index.add(points)

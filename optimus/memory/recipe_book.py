@@ -35,7 +35,9 @@ class RecipeBook:
             recipes = [r for r in recipes if confirmed[r] or _refused(r, refusals) < DOUBT]
             refusals = []
         refuted = tuple(recipe for recipe in recipes if _refused(recipe, refusals) >= DOUBT + confirmed[recipe])
-        return cls(tuple(recipe for recipe in recipes if recipe not in refuted), refuted, tuple(refusals))
+        standing = [recipe for recipe in recipes if recipe not in refuted]
+        believed = (one for one in standing if not any(_is_outvoted(one, other, confirmed) for other in standing))
+        return cls(tuple(believed), refuted, tuple(refusals))
 
     def times_refuted(self, recipe: Recipe) -> int:
         return _refused(recipe, self.refusals) // DOUBT
@@ -44,7 +46,7 @@ class RecipeBook:
 def explains(recipe: Recipe, seen: Evidence) -> bool:
     return (
         (recipe.action, recipe.count) == (seen.action, seen.count)
-        and sum(need.count for need in recipe.ingredients) == sum(seen.inputs.values())
+        and _size(recipe) == sum(seen.inputs.values())
         and _could_be_made(recipe, seen.inputs, seen.station)
     )
 
@@ -61,7 +63,29 @@ def _could_be_made(recipe: Recipe, held: Mapping[str, int], station: str | None)
 def _rivals(one: Recipe, other: Recipe) -> bool:
     """Two accounts of the same recipe, as opposed to two recipes: sticks come from planks and from bamboo."""
     ours, theirs = ({item for need in recipe.ingredients for item in need.items} for recipe in (one, other))
-    return one.action == other.action and not ours.isdisjoint(theirs)
+    return one.action == other.action and not ours.isdisjoint(theirs) and not _differ_in_counts(one, other)
+
+
+def _differ_in_counts(one: Recipe, other: Recipe) -> bool:
+    """And in nothing else."""
+
+    def takes_no_other(first: Recipe, second: Recipe) -> bool:
+        return all(any({*a.items} & {*b.items} for b in second.ingredients) for a in first.ingredients)
+
+    alike = (one.action, one.count) == (other.action, other.count) and _size(one) != _size(other)
+    return alike and takes_no_other(one, other) and takes_no_other(other, one)
+
+
+def _is_outvoted(one: Recipe, other: Recipe, confirmed: Counter[Recipe]) -> bool:
+    """A drop that is picked up during a craft hides some of its cost, so the smaller count must be seen more often."""
+    if not _differ_in_counts(one, other):
+        return False
+    smaller, larger = sorted([one, other], key=_size)
+    return one is (larger if confirmed[smaller] > max(confirmed[larger], 1) else smaller)
+
+
+def _size(recipe: Recipe) -> int:
+    return sum(need.count for need in recipe.ingredients)
 
 
 def _as_seen(seen: Evidence, game: Game) -> Recipe:

@@ -47,7 +47,7 @@ def play(agent, task, inventory, max_ticks=3000):
 def test_play_corrects_a_recipe_and_the_memory_keeps_it(game, tmp_path, inputs, guesses):
     believed = mistaken(game, "iron_pickaxe", **inputs)
     with Memory.open(tmp_path) as memory:
-        episode, guessed = play(optimus.Agent(believed, memory=memory), "iron pickaxe", WORKSHOP)
+        episode, guessed = play(optimus.Agent(believed, memory=memory), "2 iron pickaxes", WORKSHOP)
         assert (episode.success, bool(guessed)) == (True, guesses)
     with Memory.open(tmp_path, learns=False) as memory:
         assert needs(revised(believed, memory.evidence(game.name)), "iron_pickaxe") == [{"iron_ingot": 3, "stick": 2}]
@@ -76,6 +76,12 @@ def test_one_refusal_refutes_nothing_and_a_confirmed_recipe_takes_more(game):
     assert needs(revised(game, [refusal] * 2), "bucket") == []
     assert needs(revised(game, [success, refusal, refusal]), "bucket") == [{"iron_ingot": 3}]
     assert needs(revised(game, [refusal, refusal, success]), "bucket") == [{"iron_ingot": 3}]
+
+
+@pytest.mark.parametrize(("counts", "believed"), [([7], 8), ([7, 7], 7), ([7, 8], 8), ([8, 8, 7, 7], 8)])
+def test_a_drop_picked_up_during_a_craft_does_not_cheapen_the_recipe(game, counts, believed):
+    seen = [Evidence("craft", "furnace", 1, {"cobblestone": count}, "crafting_table") for count in counts]
+    assert [[*recipe.values()] for recipe in needs(revised(game, seen), "furnace")] == [[believed]]
 
 
 def test_a_refuted_recipe_is_followed_by_a_larger_kit(game):
