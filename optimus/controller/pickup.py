@@ -46,7 +46,7 @@ class Pickup:
         for dx, dz in SIDES if landings else ():
             # It may have bounced aside, or off an edge.
             self._visit(self._senses.map.landing(shifted(landings[0], dx, 0, dz)), min(self._worth, 25))
-        if self.outstanding:
+        if self.outstanding and self.cells:  # spending the item leaves a shortfall too, with nothing dug
             self._avatar.report_fallback(f"left {self.outstanding} drop(s) near {self.cells[-1]}")
         self.cells, self._due = [], self._avatar.count(*self._items)
 

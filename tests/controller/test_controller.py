@@ -32,6 +32,14 @@ def test_it_makes_a_pickaxe_underground_and_takes_the_table_along(make_scene):
     assert scene.avatar.count("crafting_table") == 1
 
 
+def test_it_may_spend_on_a_pickaxe_the_very_stone_that_it_is_after(make_scene):
+    scene = make_scene(stone_pickaxe=1, crafting_table=1, stick=4, cobblestone=6)
+    scene.world.inventory.slots[0].uses_left = 3
+    scene.fill("air", (0, 0, 0), (1, 1, 1))
+    scene.controller.mine(["cobblestone"], 2)
+    assert scene.avatar.count("cobblestone") >= 8
+
+
 def test_without_the_tool_the_step_goes_back_to_the_planner(make_scene):
     scene = make_scene(wooden_pickaxe=1)
     with pytest.raises(StepFailedError, match="no tool left for diamond_ore"):
