@@ -43,8 +43,7 @@ def main(seeds: str = "1000-1029") -> None:
         ]
         speed = sum(episode.ticks for episode in episodes) / (time.perf_counter() - began)
         won = [episode.ticks for episode in episodes if episode.success]
-        rate, ticks = wilson(len(won), len(episodes)), f"{fmean(won):,.0f}" if won else "-"
-        share = f"{100 * rate.value:.1f} ({100 * rate.low:.1f} to {100 * rate.high:.1f})"
+        share, ticks = wilson(len(won), len(episodes)).as_percent(), f"{fmean(won):,.0f}" if won else "-"
         print(f"| {name} | {budget:,} | {len(won)}/{len(episodes)} | {share} | {ticks} | {speed:,.0f} |", flush=True)
     print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:,.0f} MB")
 

@@ -103,8 +103,7 @@ def played(seeds: tuple[int, ...]) -> Iterator[Sample]:
 
 
 def share(passed: list[bool]) -> str:
-    rate = wilson(sum(passed), len(passed))
-    return f"{sum(passed)}/{len(passed)} = {rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})"
+    return f"{sum(passed)}/{len(passed)}, in %: {wilson(sum(passed), len(passed)).as_percent()}"
 
 
 def main(seeds: str = "1000-1011", clip_model: str = DEFAULT_CLIP, calibrate: bool = False) -> None:

@@ -132,8 +132,7 @@ def _takes(recipe: Recipe, step: Step) -> bool:
 
 
 def _share(won: int, of: int) -> str:
-    interval = wilson(won, of)
-    return f"{won}/{of}, {100 * won / of:.1f}% ({100 * interval.low:.1f} to {100 * interval.high:.1f})"
+    return f"{won}/{of}, in %: {wilson(won, of).as_percent()}"
 
 
 if __name__ == "__main__":

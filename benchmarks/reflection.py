@@ -63,7 +63,7 @@ def main() -> None:
     for name, report in reports.items():
         scores = report.score, mean_of([report.groups[verdict].share for verdict in VERDICTS[1:]])
         rates = *(report.groups[verdict] for verdict in VERDICTS), report.rates["predicament"]
-        shares = (f"{100 * score.value:.1f} ({100 * score.low:.1f} to {100 * score.high:.1f})" for score in scores)
+        shares = (score.as_percent() for score in scores)
         print(f"| {name} | {' | '.join([*shares, *(f'{rate.count}/{rate.of}' for rate in rates)])} |")
 
 

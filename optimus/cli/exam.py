@@ -2,12 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from optimus.cli.shared import console, print_json, print_table
-
-if TYPE_CHECKING:
-    from optimus.evaluation.statistics import Estimate
 
 EXAMS = ("planning", "reflection")
 
@@ -38,10 +34,6 @@ def examine(
         print_json(report.model_dump(mode="json"))
         return
     rates = {**report.groups, **report.rates}
-    rows = [(name, f"{rate.count}/{rate.of}", _percent(rate.share)) for name, rate in rates.items()]
-    print_table(str(report.paper), ("", "Count", "% (95%)"), [*rows, (report.measure, "", _percent(report.score))])
+    rows = [(name, f"{rate.count}/{rate.of}", rate.share.as_percent()) for name, rate in rates.items()]
+    print_table(str(report.paper), ("", "Count", "% (95%)"), [*rows, (report.measure, "", report.score.as_percent())])
     print(f"\n{report.prompt_tokens:,} tokens read and {report.reply_tokens:,} written, in {report.seconds:,.0f} s.")
-
-
-def _percent(rate: "Estimate") -> str:
-    return f"{100 * rate.value:.1f} ({100 * rate.low:.1f} to {100 * rate.high:.1f})"

@@ -71,10 +71,7 @@ def _contrast_row(name: str, contrast: Contrast) -> tuple[object, ...]:
 
 
 def _percent(rate: Estimate | None, sign: str = "") -> str:
-    if rate is None:
-        return NOTHING
-    value, low, high = (f"{100 * share:{sign}.1f}" for share in (rate.value, rate.low, rate.high))
-    return f"{value} ({low} to {high})"
+    return NOTHING if rate is None else rate.as_percent(sign)
 
 
 def _print_counts(title: str, heading: str, counts: Mapping[str, int]) -> None:

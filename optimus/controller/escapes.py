@@ -83,8 +83,11 @@ class Escapes:
             course = angles_to(start, sighted)[1] if sighted else self._dry_course()
             self._legs.travel([around(ahead(start, course, STRIDE), 4)], 30 * STRIDE, is_late)
             senses.look_around(pitch=0)
-            if math.dist(start, senses.feet) < STRIDE / 3:
-                senses.landmarks.dismiss(sighted) if sighted else self._turn_aside()
+            is_blocked = math.dist(start, senses.feet) < STRIDE / 3
+            if is_blocked and sighted:
+                senses.landmarks.dismiss(sighted)
+            elif is_blocked:
+                self._turn_aside()
 
     def _dry_course(self) -> float:
         """The held course, or the nearest to it that does not put out to sea. Rivers are swum."""

@@ -22,6 +22,11 @@ class Estimate(Frozen):
     def above(self) -> float:
         return self.high - self.value
 
+    def as_percent(self, sign: str = "") -> str:
+        """As in `97.6 (95.4 to 98.8)`. With `sign="+"`, gains show theirs."""
+        value, low, high = (f"{100 * share:{sign}.1f}" for share in (self.value, self.low, self.high))
+        return f"{value} ({low} to {high})"
+
 
 def wilson(successes: int, episodes: int) -> Estimate:
     def low(count: int) -> float:

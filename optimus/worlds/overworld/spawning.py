@@ -23,14 +23,12 @@ SPACING, FARTHEST = 12, 6000  # of the spiral, in blocks
 def spawn(terrain: Terrain, biomes: Collection[Biome], hollow: Hollow | None = None, expanse: int = 0) -> Cell:
     """In the open or on the floor of a deep `hollow`, with `biomes` all around for `expanse` blocks, rivers aside."""
     around = list(_spiral(expanse))[::-1]  # the rim is the likeliest to fail
+    tolerated = *biomes, Biome.RIVER
     for x, z in _spiral(FARTHEST):
-        if terrain.biome(x, z) in biomes and all(
-            terrain.biome(x + i, z + k) in (*biomes, Biome.RIVER) for i, k in around
-        ):
+        if terrain.biome(x, z) in biomes and all(terrain.biome(x + i, z + k) in tolerated for i, k in around):
             height, blocks = column(terrain.key, x, z)[0], terrain.chunk(x >> 4, z >> 4)[x & 15, z & 15]
-            for y in (
-                _floors(blocks, height - DEPTH[hollow], HEADROOM[hollow]) if hollow else [max(height + 1, SEA_LEVEL)]
-            ):
+            surface = max(height + 1, SEA_LEVEL)
+            for y in _floors(blocks, height - DEPTH[hollow], HEADROOM[hollow]) if hollow else [surface]:
                 if blocks[y - 1] and blocks[y - 1] != LAVA and not blocks[y : y + 2].any():
                     return x, y, z
     raise InputError(f"there is no such place to start within {FARTHEST:,} blocks; try a smaller expanse")
