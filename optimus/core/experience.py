@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from optimus.core.goal import Goal, Step
+from optimus.core.skill import SkillRun
 
 Frame: TypeAlias = NDArray[np.uint8]  # (height, width, 3), RGB
 Verdict: TypeAlias = Literal["complete", "continue", "replan"]
@@ -99,3 +100,4 @@ class Lesson:
     cases: tuple[Case, ...] = ()
     plans: tuple[PastPlan, ...] = ()
     evidence: tuple[Evidence, ...] = ()
+    skill_runs: tuple[SkillRun, ...] = ()

@@ -1,7 +1,7 @@
 """An SQLite file of our format, with errors that say whose fault they are."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib import resources
 from pathlib import Path
@@ -9,7 +9,8 @@ from typing import Any, Self
 
 from optimus.core.errors import InputError, ServiceError
 
-FORMAT = 1
+SCHEMAS = "schema.sql", "skill_schema.sql"  # what each format adds to the one before
+FORMAT = len(SCHEMAS)
 APPLICATION_ID = int.from_bytes(b"Opti")
 PAGE_SIZE = 16_384  # frames are a few kB each, and would leave much of a smaller page empty
 PATIENCE = 300  # seconds to wait for another writer
@@ -38,6 +39,7 @@ class Database:
                 database.close()
                 return cls.in_memory()
             database._check()
+            database._upgrade(writes)
         except BaseException:
             database.close()
             raise
@@ -51,6 +53,7 @@ class Database:
             database._connection.deserialize(content)
         database._lay_out()
         database._check()
+        database._upgrade(writes=True)
         return database
 
     def close(self) -> None:
@@ -106,16 +109,36 @@ class Database:
         self.query("PRAGMA auto_vacuum = FULL")
         with self.transaction():
             if self._is_blank():  # still, now that no other writer can be doing the same
-                for statement in (resources.files("optimus.memory") / "schema.sql").read_text().split(";"):
-                    self.query(statement)
+                self._create(SCHEMAS)
                 self.query(f"PRAGMA application_id = {APPLICATION_ID}")
                 self.query(f"PRAGMA user_version = {FORMAT}")
+
+    def _upgrade(self, writes: bool) -> None:
+        """For a reader, the tables that an older format lacks are empty ones in memory, and the file is untouched."""
+        if self._format == FORMAT:
+            return
+        if not writes:
+            self.query("PRAGMA temp_store = MEMORY")
+            self._create(SCHEMAS[self._format :], "TEMP TABLE")
+            return
+        with self.transaction():
+            self._create(SCHEMAS[self._format :])  # read again, now that no other writer can be doing the same
+            self.query(f"PRAGMA user_version = {FORMAT}")
+
+    def _create(self, schemas: Sequence[str], kind: str = "TABLE") -> None:
+        for schema in schemas:
+            for statement in (resources.files("optimus.memory") / schema).read_text().split(";"):
+                self.query(statement.replace("CREATE TABLE", f"CREATE {kind}"))
+
+    @property
+    def _format(self) -> int:
+        return int(self.value("PRAGMA user_version"))
 
     def _check(self) -> None:
         if self.value("PRAGMA application_id") != APPLICATION_ID:
             raise InputError(f"{self.label} is a database, but not an Optimus memory.")
-        if (found := self.value("PRAGMA user_version")) != FORMAT:
-            raise InputError(f"{self.label} has format {found}, and this Optimus reads format {FORMAT}. Upgrade it.")
+        if not 1 <= (found := self._format) <= FORMAT:
+            raise InputError(f"{self.label} has format {found}, and this Optimus reads up to {FORMAT}. Upgrade it.")
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

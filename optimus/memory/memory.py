@@ -1,4 +1,4 @@
-"""The one entry point to what the agent remembers: cases, plans and evidence for the graph."""
+"""The one entry point to what the agent remembers: cases, plans, evidence for the graph, and skills."""
 
 from collections.abc import Collection, Iterator
 from contextlib import closing
@@ -17,10 +17,12 @@ from optimus.memory import transfer
 from optimus.memory.database import Database
 from optimus.memory.embedding import Embedder
 from optimus.memory.index import Index, Shelf
+from optimus.memory.library import Library
 from optimus.memory.places import STARTER, database_at, is_default
 from optimus.memory.reembedding import is_embedded_by, reembed
 from optimus.memory.relevance import is_worth_keeping
-from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows, case_key, digest
+from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows, RunRow, case_key, digest
+from optimus.memory.skill_index import SkillIndex
 from optimus.memory.store import Store
 
 
@@ -45,6 +47,7 @@ class Memory:
         self._store, self._lessons = store, lessons
         self._embedder = Embedder(store.clip_model)
         self._index = Index(store.database, store.clip_model)
+        self._skill_index = SkillIndex(store)
 
     @classmethod
     def open(
@@ -103,12 +106,16 @@ class Memory:
         fingerprint = self._store.fingerprint()
         return fingerprint.hex()[:12] if fingerprint else "empty"
 
+    @property
+    def skills(self) -> Library:
+        return Library(self._store, self._skill_index, self._writable)
+
     def stats(self) -> Stats:
         store, query = self._store, self._store.database.query
         with store.database.transaction(writes=False):
             return Stats(
                 name=self.name,
-                skills=0,
+                skills=len(self.skills),
                 **{table: store.count(table) for table in ("clips", "plans", "evidence", "frames")},
                 verdicts=dict.fromkeys(VERDICTS, 0) | dict(query("SELECT verdict, count(*) FROM clips GROUP BY 1")),
                 sub_goals=dict(query("SELECT sub_goal, count(*) FROM clips GROUP BY 1 ORDER BY 2 DESC, 1")),
@@ -166,7 +173,7 @@ class Memory:
     def learn(self, lesson: Lesson, *, filters: bool = True) -> None:
         """In one transaction, and once however often it is given. `filters=False` skips the CLIP filter."""
         store = self._writable()
-        key = digest(lesson.game, lesson.plans, lesson.evidence, *map(case_key, lesson.cases))
+        key = digest(lesson.game, lesson.plans, lesson.evidence, *map(case_key, lesson.cases), *lesson.skill_runs)
         if store.has_taken(key):
             return
         vectors = self._embedder.of_frames([case.clip.frames for case in lesson.cases])
@@ -176,7 +183,8 @@ class Memory:
             if not filters or is_worth_keeping(case, vector, self._embedder)
         ]
         evidence = [EvidenceRow.of(seen, lesson.game, digest(key, place)) for place, seen in enumerate(lesson.evidence)]
-        store.take(key, Rows(clips, map(PlanRow.of, lesson.plans), evidence))
+        runs = [RunRow.of(run, digest(key, place)) for place, run in enumerate(lesson.skill_runs)]
+        store.take(key, Rows(clips, map(PlanRow.of, lesson.plans), evidence, skill_runs=runs))
 
     def export(self, path: str | Path, *, keyframes_only: bool = False, quality: int | None = None) -> None:
         """To one file, which `open(path, learns=False)` reads as it is. `quality` compresses the frames again."""

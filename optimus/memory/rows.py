@@ -1,18 +1,23 @@
-"""Cases, plans and evidence as rows of the store. Each has a key made from its content, so none goes in twice."""
+"""What a memory holds, as rows of the store. Each has a key made from its content, so none goes in twice."""
 
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
+from optimus.core.errors import InputError
 from optimus.core.experience import Case, Clip, Evidence, Opinion, PastPlan, Predicament, Signs, Verdict
+from optimus.core.skill import Skill, SkillRun
 from optimus.memory.pictures import compress, decode
+from optimus.memory.shape import shape
 
-_PLAN, _EVIDENCE = TypeAdapter(PastPlan), TypeAdapter(Evidence)
+SkillState: TypeAlias = Literal["live", "replaced", "rejected", "untried", "duplicate"]
+
+_PLAN, _EVIDENCE, _SKILL = TypeAdapter(PastPlan), TypeAdapter(Evidence), TypeAdapter(Skill)
 
 
 class Context(NamedTuple):
@@ -81,10 +86,44 @@ class EvidenceRow(NamedTuple):
         return _EVIDENCE.validate_python(json.loads(self.body))
 
 
+class SkillRow(NamedTuple):
+    key: bytes
+    name: str
+    state: SkillState
+    shape: bytes
+    goal: str | None
+    body: str  # JSON
+    model: str
+    vector: bytes  # float16
+
+    @classmethod
+    def of(cls, skill: Skill, state: SkillState, model: str, vector: bytes) -> Self:
+        return cls(skill.key, skill.name, state, shape(skill.source), skill.goal, _to_json(skill), model, vector)
+
+    def restore(self) -> Skill:
+        try:
+            return _SKILL.validate_python(json.loads(self.body))
+        except (ValueError, TypeError) as error:
+            raise InputError(f"The stored skill {self.name!r} cannot be read: {error}") from None
+
+
+class RunRow(NamedTuple):
+    key: bytes  # of its lesson and its place there
+    skill: bytes
+    success: bool
+    ticks: Annotated[int, Field(ge=0)]
+
+    @classmethod
+    def of(cls, run: SkillRun, key: bytes) -> Self:
+        return cls(key, run.skill, bool(run.success), int(run.ticks))
+
+
 class Rows(NamedTuple):
     clips: Iterable[ClipRow] = ()
     plans: Iterable[PlanRow] = ()
     evidence: Iterable[EvidenceRow] = ()
+    skills: Iterable[SkillRow] = ()
+    skill_runs: Iterable[RunRow] = ()
 
 
 def case_key(case: Case) -> bytes:
@@ -108,4 +147,6 @@ def _to_json(value: object) -> str:
 def _plain(value: Any) -> object:
     if is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, bytes):
+        return value.hex()
     return value.item() if isinstance(value, np.generic) else dict(value)

@@ -5,13 +5,15 @@ from typing import Any
 
 from optimus.backbones.clip_files import DEFAULT_CLIP
 from optimus.memory.database import Database
-from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows, digest
+from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows, RunRow, SkillRow, digest
 from optimus.memory.thinning import thin
 
 MEGABYTE = 1_000_000
 DEFAULT_MAX_MB = 1000
 PLANS_KEPT = 8  # for each item, of successes and of failures
 EVIDENCE_KEPT = 32  # for each action and item, of gains and of refusals
+RUNS_KEPT = 100  # for each version of a skill
+STRAY_RUNS_KEPT = 1000  # in all, of skills that are not in this store
 CLIP_COLUMNS = ClipRow._fields[:-1]
 
 
@@ -51,15 +53,27 @@ class Store:
             self._insert("plans", plan._fields, plan)
         for evidence in rows.evidence:
             self._insert("evidence", evidence._fields, evidence)
+        for skill in rows.skills:
+            clashes = skill.state == "live" and self.live_skill(skill.name)
+            self.put_skill(skill._replace(state="untried") if clashes else skill)
+        for run in rows.skill_runs:
+            self._insert("skill_runs", run._fields, run)
+
+    def put_skill(self, row: SkillRow, *, overwrites: bool = False) -> None:
+        """Of a version that is there already, only the state can be overwritten."""
+        if not self._insert("skills", row._fields, row) and overwrites:
+            self.database.query("UPDATE skills SET state = ? WHERE key = ?", row.state, row.key)
 
     def trim(self) -> None:
         with self.database.transaction():
             self._keep_latest("plans", "item, success", PLANS_KEPT)
             self._keep_latest("evidence", "game, action, item, refused", EVIDENCE_KEPT)
+            self._keep_latest("skill_runs", "skill", RUNS_KEPT)
+            self._keep_latest("skill_runs", "NULL", STRAY_RUNS_KEPT, "skill NOT IN (SELECT key FROM skills)")
             thin(self.database, self.max_mb * MEGABYTE)
 
     def rows(self) -> Rows:
-        return Rows(self.clips(), self.plans(), self.evidence())
+        return Rows(self.clips(), self.plans(), self.evidence(), self.skills().values(), self.skill_runs())
 
     def clip(self, id: int) -> ClipRow | None:
         with self.database.transaction(writes=False):
@@ -78,17 +92,31 @@ class Store:
         sql = f"SELECT {', '.join(EvidenceRow._fields)} FROM evidence WHERE {where} ORDER BY id"
         return list(map(EvidenceRow._make, self.database.query(sql, *parameters)))
 
+    def skills(self, where: str = "1", *parameters: object) -> dict[int, SkillRow]:
+        """By id, oldest first."""
+        sql = f"SELECT id, {', '.join(SkillRow._fields)} FROM skills WHERE {where} ORDER BY id"
+        return {id: SkillRow._make(row) for id, *row in self.database.query(sql, *parameters)}
+
+    def live_skill(self, name: str) -> SkillRow | None:
+        return next(iter(self.skills("name = ? AND state = 'live'", name).values()), None)
+
+    def skill_runs(self) -> list[RunRow]:
+        sql = f"SELECT {', '.join(RunRow._fields)} FROM skill_runs ORDER BY id"
+        return list(map(RunRow._make, self.database.query(sql)))
+
     def count(self, table: str) -> int:
         return int(self.database.value(f"SELECT count(*) FROM {table}"))
 
     def fingerprint(self) -> bytes | None:
         """Of what it holds, wherever it lies. None if that is nothing."""
         with self.database.transaction(writes=False):
-            keys = [
-                b"".join(self.database.column(f"SELECT CAST(key AS BLOB) FROM {table} ORDER BY {order}"))
-                for table, order in (("clips", "key"), ("plans", "id"), ("evidence", "id"))
-            ]
+            keys = [self._joined("clips", order="key"), self._joined("plans"), self._joined("evidence")]
+            skills = self._joined("skills"), self._joined("skills", "state"), self._joined("skill_runs")
+            keys += skills if any(skills) else ()  # so that a memory of format 1 has the same in format 2
             return digest(*keys, self.clip_model, self.count("frames")) if any(keys) else None
+
+    def _joined(self, table: str, column: str = "key", order: str = "id") -> bytes:
+        return b"".join(self.database.column(f"SELECT CAST({column} AS BLOB) FROM {table} ORDER BY {order}"))
 
     def _setting(self, name: str) -> Any:
         return self.database.value("SELECT value FROM settings WHERE name = ?", name)
@@ -98,6 +126,6 @@ class Store:
         new: int | None = self.database.value(f"{sql} ON CONFLICT DO NOTHING RETURNING id", *values)
         return new
 
-    def _keep_latest(self, table: str, kind: str, count: int) -> None:
-        ages = f"SELECT id, row_number() OVER (PARTITION BY {kind} ORDER BY id DESC) AS age FROM {table}"
+    def _keep_latest(self, table: str, kind: str, count: int, where: str = "1") -> None:
+        ages = f"SELECT id, row_number() OVER (PARTITION BY {kind} ORDER BY id DESC) AS age FROM {table} WHERE {where}"
         self.database.query(f"DELETE FROM {table} WHERE id IN (SELECT id FROM ({ages}) WHERE age > ?)", count)

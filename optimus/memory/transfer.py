@@ -12,10 +12,11 @@ from optimus.core.errors import InputError
 from optimus.core.experience import Signs
 from optimus.memory.database import Database
 from optimus.memory.pictures import compress, decode, keyframes
-from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows
+from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows, RunRow, SkillRow
 from optimus.memory.store import Store
 
 _CLIP, _PLAN, _EVIDENCE = TypeAdapter(ClipRow), TypeAdapter(PlanRow), TypeAdapter(EvidenceRow)
+_SKILL, _RUN = TypeAdapter(SkillRow), TypeAdapter(RunRow)
 
 
 def export(store: Store, path: Path, keyframes_only: bool, quality: int | None) -> None:
@@ -34,7 +35,7 @@ def export(store: Store, path: Path, keyframes_only: bool, quality: int | None) 
             target = Store(Database.open(draft := Path(scratch, "draft"), writes=True))
             with closing(target.database), store.database.transaction(writes=False), target.database.transaction():
                 target.set("clip_model", store.clip_model)
-                target.insert(Rows(map(lighter, store.clips()), store.plans(), store.evidence()))
+                target.insert(store.rows()._replace(clips=map(lighter, store.clips())))
             draft.replace(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
@@ -52,7 +53,10 @@ def merge(source: Store, target: Store) -> None:
             evidence = [_EVIDENCE.validate_python(row) for row in source.evidence()]
             for restore in (row.restore for rows in (plans, evidence) for row in rows):
                 restore()
-            target.take(fingerprint, Rows(_checked_clips(source, target), plans, evidence))
+            runs = [_RUN.validate_python(row) for row in source.skill_runs()]
+            target.take(
+                fingerprint, Rows(_checked_clips(source, target), plans, evidence, _checked_skills(source), runs)
+            )
         except (ValueError, TypeError) as error:
             raise InputError(f"Cannot import {source.database.label}: {error}") from None
 
@@ -66,3 +70,11 @@ def _checked_clips(source: Store, target: Store) -> Iterator[ClipRow]:
         if not (np.isfinite(signs).all() and np.isfinite(vector).all() and row.restore().clip.frames):
             raise ValueError("a clip has no frames, or numbers that are not finite.")
         yield row
+
+
+def _checked_skills(source: Store) -> Iterator[SkillRow]:
+    """Each row is made anew from its skill, so that its key and shape are true to its code."""
+    for row in map(_SKILL.validate_python, source.skills().values()):
+        if not np.isclose(np.linalg.norm(np.frombuffer(row.vector, "<f2").astype(float)), 1, atol=0.01):
+            raise ValueError(f"the vector of the skill {row.name!r} is not of unit length.")
+        yield SkillRow.of(row.restore(), row.state, row.model, row.vector)

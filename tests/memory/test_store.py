@@ -77,7 +77,7 @@ def test_a_frozen_memory_writes_nothing_and_needs_no_right_to(taught, tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda file: sql(file, "PRAGMA user_version = 2"), "has format 2, and this Optimus reads format 1"),
+        (lambda file: sql(file, "PRAGMA user_version = 3"), "has format 3, and this Optimus reads up to 2"),
         (lambda file: sql(file, "PRAGMA application_id = 7"), "not an Optimus memory"),
         (lambda file: file.write_text("Dear diary" * 99), "not a database"),
         (lambda file: file.write_bytes(file.read_bytes()[:20_000]), "malformed"),

@@ -1,0 +1,1 @@
+"""Skills as Python functions: how they are written, checked, run and shared."""
