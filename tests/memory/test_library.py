@@ -235,6 +235,14 @@ def test_a_spoiled_skill_undoes_the_whole_import(memory, library, tmp_path, spoi
         assert other.name == "empty"
 
 
+def test_a_misspelled_request_is_found_by_its_letters(library):
+    assert library.search("") != []
+    for name in ("getTerracotta", "get_cactus", "get_bread", "get_map"):
+        library.add(skill(name), None)
+    assert library.search("teracota", 1)[0].name == "getTerracotta"
+    assert len(library.search("日本語 \ud800" * 1000)) == 5
+
+
 def test_vectors_of_another_model_are_not_trusted(memory, library):
     sql(memory.file, "UPDATE skills SET model = 'other', vector = (SELECT vector FROM skills WHERE id = 1)")
     assert library.search("steak", 1) == [BEEF]
