@@ -1,8 +1,8 @@
-"""The loop: retrieve, plan, act, reflect, remember."""
+"""The agent: its parts, and an episode from its task to what is remembered of it."""
 
 import time
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, NoReturn
+from typing import Any, NamedTuple
 
 import gymnasium
 
@@ -13,19 +13,31 @@ from optimus.controller.controller import Controller, PixelController
 from optimus.controller.failure import StepFailedError
 from optimus.controller.perception import LearnedPerception, Perception
 from optimus.core.ablation import Ablation, checked
-from optimus.core.events import Episode, Event, Listener, Planned, Started, StepEnded, StepStarted
+from optimus.core.contract import Observation
+from optimus.core.events import Episode, Event, Listener, Started
 from optimus.core.experience import Lesson
 from optimus.core.game import Game
-from optimus.core.goal import Step
 from optimus.core.rules import load_game
+from optimus.core.skill import Skill, SkillError
 from optimus.memory.memory import Memory
 from optimus.memory.witness import Witness
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.planner.planner import NoRouteError
-from optimus.planner.strategy import Brief, Strategy
+from optimus.planner.strategy import Strategy
 from optimus.planner.wish import read_wish
 from optimus.play import EpisodeOver, Play
-from optimus.reflector.reflector import Objection, Reflector, Watch
+from optimus.pursuit import Pursuit
+from optimus.reflector.reflector import Reflector, Watch
+from optimus.skills.performer import Performer
+from optimus.skills.practice import Practice, callees_of, check, goal_of
+from optimus.skills.sandbox import Sandbox
+
+
+class Life(NamedTuple):
+    """A body in a world, and what its controller has mapped. It lasts for any number of episodes, until it dies."""
+
+    play: Play
+    controller: Controller
 
 
 class Agent:
@@ -54,6 +66,7 @@ class Agent:
         self.knowledge = LearnedKnowledge(self.game, sources=self.perception.kinds)
         self.planner = planner or planner_for(self.knowledge, self.memory, backbone, without, repair)
         self.reflector = reflector or reflector_for(self.memory, backbone, without)
+        self.skills, self.sandbox = None if "skills" in without else self.memory.skills, Sandbox()
         self._make_controller = controller
 
     def run(
@@ -67,52 +80,87 @@ class Agent:
         listeners: Sequence[Listener] = (),
     ) -> Episode:
         """Reset `env` with `seed` and `options`, and play until the task is done, the agent dies or time runs out."""
-        began, preamble = time.perf_counter(), list[Event]()
+        preamble = list[Event]()
         goal = read_wish(task, self.game, self.backbone, preamble.append)
+        life = self.inhabit(env, env.reset(seed=seed, options=options)[0])
+        return self.attempt(life, Started(0, task, goal, max_ticks), listeners=listeners, preamble=preamble)
+
+    def run_skill(
+        self,
+        skill: Skill,
+        env: gymnasium.Env[Any, Any],
+        seed: int | None = None,
+        *,
+        count: int = 1,
+        beside: Sequence[Skill] = (),
+        max_ticks: int = 36_000,
+        options: dict[str, Any] | None = None,
+        listeners: Sequence[Listener] = (),
+        learns: bool = True,
+    ) -> Episode:
+        """As `run`, by this skill alone. It may call the skills `beside` it, and those of the library."""
+        goal = goal_of(skill, self.game, count)
+        life, started = (
+            self.inhabit(env, env.reset(seed=seed, options=options)[0]),
+            Started(0, skill.name, goal, max_ticks),
+        )
+
+        def follow(pursuit: Pursuit) -> None:
+            pursuit.practice.follow(skill, goal, beside=beside)
+
+        return self.attempt(life, started, follow, listeners=listeners, learns=learns)
+
+    def check_skill(self, skill: Skill, beside: Sequence[Skill] = ()) -> None:
+        """Raises `SkillError` for all that can be found without playing it."""
+        check(skill, callees_of(skill, beside, self.skills), self.game, self.sandbox)
+
+    def inhabit(self, env: gymnasium.Env[Any, Any], observation: Observation, tick: int = 0) -> Life:
+        """`observation` is the last that `env` gave, at `tick`."""
+        self.recall()
+        play = Play(env, self.knowledge.rules, observation, tick)
+        return Life(play, self._make_controller(play.avatar, self.perception))
+
+    def recall(self) -> None:
+        """Believe what the memory holds just now."""
         self.knowledge.start_from(self.memory.evidence(self.game.name))
-        play = Play(env, self.knowledge.rules, Started(0, task, goal, max_ticks), listeners, seed, options)
-        controller = self._make_controller(play.avatar, self.perception)
-        watch = Watch(self.reflector, task, play.avatar, controller, play.emit)
+
+    def attempt(
+        self,
+        life: Life,
+        started: Started,
+        conduct: Callable[[Pursuit], None] | None = None,
+        *,
+        listeners: Sequence[Listener] = (),
+        preamble: Sequence[Event] = (),
+        learns: bool = True,
+    ) -> Episode:
+        """One episode of a life. It stops the moment that the goal is met, unless there is a `conduct` to see through."""
+        (play, controller), began = life, time.perf_counter()
+        self.recall()
+        play.avatar.game = self.knowledge.rules
+        watch = Watch(self.reflector, started.task, play.avatar, controller, play.emit)
         witness = Witness(self.knowledge.rules, play.avatar.observation, self.knowledge.observe)
-        play.listeners += [witness, watch]
+        performer = Performer(play.avatar, controller, watch, play.emit)
+        practice = Practice(performer, self.knowledge, self.sandbox, self.skills)
+        pursuit = Pursuit(started.task, self.knowledge, self.planner, performer, practice)
         try:
-            play.begin(preamble)
-            self._pursue(play, controller, watch)
-        except EpisodeOver as over:
-            episode = play.end(over.ending, over.detail, time.perf_counter() - began)
+            play.begin(started, [*listeners, witness, watch], preamble, stops_at_goal=conduct is None)
+            if conduct:
+                conduct(pursuit)
+            elif started.goal:
+                pursuit.achieve(started.goal)
+            over = EpisodeOver("achieved" if play.is_achieved else "unmet")
+        except EpisodeOver as ending:
+            over = ending.with_traceback(None)
         except NoRouteError as error:
-            episode = play.end("no_plan", str(error), time.perf_counter() - began)
+            over = EpisodeOver("no_plan", str(error))
+        except (SkillError, StepFailedError) as error:
+            over = EpisodeOver("unmet", str(error))
         except KeyboardInterrupt:
             play.end("interrupted", None, time.perf_counter() - began)
             raise
-        if self.memory.learns:
-            self.memory.learn(Lesson(self.game.name, watch.cases, witness.plans, tuple(self.knowledge.seen)))
+        episode = play.end(over.ending, over.detail, time.perf_counter() - began)
+        if learns and self.memory.learns:
+            evidence = tuple(self.knowledge.seen)
+            self.memory.learn(Lesson(self.game.name, watch.cases, witness.plans, evidence, tuple(practice.runs)))
         return episode
-
-    def _pursue(self, play: Play, controller: Controller, watch: Watch) -> NoReturn:
-        avatar, goal, rest, setback = play.avatar, play.goal, list[Step](), None
-        while True:
-            have = controller.holdings()
-            have[goal.item] = avatar.count(goal.item)  # a table on the ground is not a table in hand
-            frame = avatar.observation["rgb"]
-            brief = Brief(
-                play.task, goal, have, avatar.uses_left(), frame, avatar.tick, () if setback else rest, setback
-            )
-            steps, avatar.game = self.planner.plan(brief, play.emit), self.knowledge.rules
-            if steps != rest:
-                play.emit(Planned(avatar.tick, tuple(steps)))
-            step, *rest = steps
-            play.step, setback = step, None
-            play.emit(StepStarted(avatar.tick, step, avatar.position))
-            try:
-                controller.carry_out(step, rest, watch.reflect)
-            except StepFailedError as error:
-                setback = str(error)
-            except Objection as objection:
-                setback = str(objection)
-                if predicament := objection.opinion.predicament:
-                    controller.escape(predicament, step)
-            play.step = None
-            play.emit(StepEnded(avatar.tick, step, setback, dict(avatar.inventory)))
-            if avatar.tick == brief.tick:
-                avatar.act({"ticks": 20})  # time must pass, or a step that fails at once would be retried for ever

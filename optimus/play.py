@@ -1,4 +1,4 @@
-"""One episode's bookkeeping. It holds the environment, so that the agent's parts never do."""
+"""One life's bookkeeping, an episode at a time. It holds the environment, so that the agent's parts never do."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,17 @@ import gymnasium
 from optimus.controller.avatar import Avatar
 from optimus.core.contract import Action, Observation, items_in
 from optimus.core.errors import InputError
-from optimus.core.events import Acted, Ending, Episode, Event, FellBack, Listener, Started, StepEnded
+from optimus.core.events import (
+    Acted,
+    Ending,
+    Episode,
+    Event,
+    FellBack,
+    Listener,
+    Started,
+    StepEnded,
+    StepStarted,
+)
 from optimus.core.game import Game
 from optimus.core.goal import Step
 
@@ -20,51 +30,55 @@ class EpisodeOver(Exception):
 
 
 class Play:
-    def __init__(
-        self,
-        env: gymnasium.Env[Observation, Any],
-        game: Game,
-        started: Started,
-        listeners: Sequence[Listener],
-        seed: int | None,
-        options: dict[str, Any] | None,
-    ) -> None:
-        if started.max_ticks < 1:
-            raise InputError(f"max_ticks must be at least 1, not {started.max_ticks}")
-        self._env, self._started, self._max_ticks = env, started, started.max_ticks
-        self.task, self.goal, self.listeners = started.task, started.goal, list(listeners)
-        self._observation: Observation = env.reset(seed=seed, options=options)[0]
-        self._ticks = 0
-        self.avatar = Avatar(game, self._observation, self._act, lambda why: self.emit(FellBack(self._ticks, why)))
-        self.step: Step | None = None  # under way
+    _started: Started
 
-    def begin(self, preamble: Sequence[Event]) -> None:
-        for event in (self._started, *preamble):
+    def __init__(self, env: gymnasium.Env[Observation, Any], game: Game, observation: Observation, tick: int) -> None:
+        """`observation` is the last that `env` gave, at `tick`."""
+        self._env, self._observation, self._ticks = env, observation, tick
+        self.avatar = Avatar(game, observation, self._act, lambda why: self.emit(FellBack(self._ticks, why)))
+        self.avatar.read(observation, tick)
+        self._listeners: Sequence[Listener] = ()
+        self._step: Step | None = None  # under way
+        self._stops_at_goal = False
+
+    def begin(
+        self, started: Started, listeners: Sequence[Listener], preamble: Sequence[Event], stops_at_goal: bool
+    ) -> None:
+        if (budget := started.max_ticks - self._ticks) < 1:
+            raise InputError(f"max_ticks must be at least 1, not {budget}")
+        self._started, self._listeners, self._stops_at_goal = started, listeners, stops_at_goal
+        for event in (started, *preamble):
             self.emit(event)
-        self.check()
+        self._check()
 
     def emit(self, event: Event) -> None:
-        for listener in self.listeners:
+        if isinstance(event, StepStarted | StepEnded):
+            self._step = event.step if isinstance(event, StepStarted) else None
+        for listener in self._listeners:
             listener(event)
 
-    def check(self) -> None:
+    @property
+    def is_achieved(self) -> bool:
         """Success is judged here, from the world's inventory, and never by the agent."""
-        if self.goal.is_met(items_in(self._observation)):
-            raise EpisodeOver("achieved")
-        if self._ticks >= self._max_ticks:
-            raise EpisodeOver("out_of_time", str(self.step))
+        return self._started.goal is None or self._started.goal.is_met(items_in(self._observation))
 
     def end(self, ending: Ending, detail: str | None, seconds: float) -> Episode:
-        inventory, success = dict(items_in(self._observation)), ending == "achieved"
-        if self.step:
-            self.emit(StepEnded(self._ticks, self.step, None if success else ending, inventory))
-        episode = Episode(self._ticks, self.goal.item, success, ending, detail, seconds, inventory)
+        inventory, success, goal = dict(items_in(self._observation)), ending == "achieved", self._started.goal
+        if self._step:
+            self.emit(StepEnded(self._ticks, self._step, None if success else ending, inventory))
+        episode = Episode(self._ticks, goal.item if goal else "", success, ending, detail, seconds, inventory)
         self.emit(episode)
-        self.listeners.clear()  # they lead to the controller and back here, and such a cycle would keep its map alive
+        self._listeners = ()  # they lead to the controller and back here, and such a cycle would keep its map alive
         return episode
 
+    def _check(self) -> None:
+        if self._stops_at_goal and self.is_achieved:
+            raise EpisodeOver("achieved")
+        if self._ticks >= self._started.max_ticks:
+            raise EpisodeOver("out_of_time", str(self._step))
+
     def _act(self, action: Action) -> None:
-        ticks = min(action.get("ticks", 1), self._max_ticks - self._ticks)
+        ticks = min(action.get("ticks", 1), self._started.max_ticks - self._ticks)
         action = action | {"ticks": ticks}
         self._observation, _, died, cut_short, info = self._env.step(action)
         self._ticks = info.get("ticks", self._ticks + ticks)
@@ -72,6 +86,6 @@ class Play:
         self.emit(Acted(self._ticks, action, self._observation))
         if died:
             raise EpisodeOver("died", info.get("death"))
-        self.check()
+        self._check()
         if cut_short:
-            raise EpisodeOver("out_of_time", str(self.step))
+            raise EpisodeOver("out_of_time", str(self._step))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from optimus.cli import evaluate, graph, memory, plan, replay, run, train
+from optimus.cli import evaluate, explore, graph, memory, plan, replay, run, skills, train
 from optimus.cli.shared import BAD_INPUT, SERVICE_FAILED, complain
 from optimus.core.errors import InputError, ServiceError
 
@@ -19,10 +19,12 @@ app.command()(plan.plan)
 app.command("eval")(evaluate.evaluate)
 app.command()(evaluate.report)
 app.command()(evaluate.compare)
+app.command()(explore.explore)
 app.command()(replay.replay)
 app.command()(train.train)
 app.add_typer(graph.app, name="graph")
 app.add_typer(memory.app, name="memory")
+app.add_typer(skills.app, name="skills")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from optimus.cli.shared import AsJson, Force, MemoryPath, console, print_json, print_table
+from optimus.cli.shared import AsJson, Force, MemoryPath, console, open_memory, print_json, print_table
 from optimus.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ TOTALS = "clips", "plans", "evidence", "skills"
 @app.command()
 def stats(memory: MemoryPath = None, as_json: AsJson = False) -> None:
     """Count what a memory holds."""
-    with _open(memory, learns=False) as opened:
+    with open_memory(memory, learns=False) as opened:
         _show(opened.stats(), as_json)
 
 
@@ -41,7 +41,7 @@ def search(
     if bool(words) == bool(image):
         raise InputError("Give either a text or --image FILE to search by.")
     query = read_picture(image) if image else words
-    with _open(memory, learns=False) as opened:
+    with open_memory(memory, learns=False) as opened:
         found = [_describe(opened, *hit) for hit in opened.search(query, count)]
     if as_json:
         print_json({"matches": found})
@@ -63,9 +63,9 @@ def export(
     """Write a memory to one file."""
     if file.exists() and not force:
         raise InputError(f"{file} exists. Pass --force to replace it.")
-    with _open(memory, learns=False) as opened:
+    with open_memory(memory, learns=False) as opened:
         opened.export(file, keyframes_only=keyframes, quality=quality)
-    with _open(file, learns=False) as exported:
+    with open_memory(file, learns=False) as exported:
         _show(exported.stats(), as_json, file=str(file))
 
 
@@ -81,8 +81,8 @@ def import_(
     from optimus.planner.task import parse_task
 
     folder = AuthorsFolder(source, lambda words: parse_task(words, load_game(GAME)))
-    ours = None if folder.exists() else _open(source, learns=False)
-    with _open(memory, learns=True) as opened:
+    ours = None if folder.exists() else open_memory(source, learns=False)
+    with open_memory(memory, learns=True) as opened:
         before = opened.stats()
         if ours:
             with ours:
@@ -103,15 +103,8 @@ def configure(
     as_json: AsJson = False,
 ) -> None:
     """Change the CLIP model, which embeds every clip again, or the size limit."""
-    with _open(memory, learns=True, clip_model=clip_model, max_mb=max_mb) as opened:
+    with open_memory(memory, learns=True, clip_model=clip_model, max_mb=max_mb) as opened:
         _show(opened.stats(), as_json)
-
-
-def _open(path: Path | None, **options: Any) -> "Memory":
-    from optimus.memory.memory import Memory
-    from optimus.memory.places import default_directory
-
-    return Memory.open(path or default_directory(), **options)
 
 
 def _show(figures: "Stats", as_json: bool, **more: object) -> None:

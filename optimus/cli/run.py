@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from optimus.cli.shared import (
+    INTERRUPTED,
     NOT_ACHIEVED,
     AsJson,
     BackboneName,
@@ -22,8 +23,6 @@ from optimus.cli.shared import (
 )
 from optimus.core.events import Acted, Episode, Event, Listener
 from optimus.recording.progress import Progress, outcome, tally
-
-INTERRUPTED = 128 + signal.SIGINT
 
 
 def run(
@@ -43,6 +42,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Play one episode from pixels, record it, and learn from it."""
+    from optimus.core.files import fresh_directory
     from optimus.core.validation import validated
     from optimus.memory.places import default_directory
     from optimus.recording.config import RunConfig
@@ -52,7 +52,7 @@ def run(
     makeup = {"backbone": backbone, "without": without or (), "repair": repair, "token_cap": token_cap}
     learning = {"memory": memory or default_directory(), "learn": learn}
     config = validated(RunConfig, {"task": " ".join(task), **choices, **makeup, **learning})
-    directory = RunDirectory(out) if out else RunDirectory.fresh()
+    directory = RunDirectory(out or fresh_directory())
     # Before torch and numba take their seconds to load.
     config.check_task()
     directory.check_unused()

@@ -2,10 +2,11 @@
 
 import json
 import re
+import signal
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -15,9 +16,13 @@ from optimus.core.ablation import ABLATIONS
 from optimus.core.errors import InputError
 from optimus.core.game import Game
 
+if TYPE_CHECKING:
+    from optimus.memory.memory import Memory
+
 NOT_ACHIEVED = 1
 BAD_INPUT = 2
 SERVICE_FAILED = 3
+INTERRUPTED = 128 + signal.SIGINT
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
@@ -54,6 +59,13 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
     console().print(title, style="bold", soft_wrap=True)
     if table.row_count:
         console().print(table)
+
+
+def open_memory(path: Path | None, **options: Any) -> "Memory":
+    from optimus.memory.memory import Memory
+    from optimus.memory.places import default_directory
+
+    return Memory.open(path or default_directory(), **options)
 
 
 def parse_inventory(entries: Iterable[str] | None, game: Game) -> Counter[str]:

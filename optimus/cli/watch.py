@@ -12,7 +12,18 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from optimus.core.events import Event, FellBack, Listener, PlanChecked, Planned, Reflected, StepEnded, StepStarted
+from optimus.core.events import (
+    Event,
+    FellBack,
+    Listener,
+    PlanChecked,
+    Planned,
+    Reflected,
+    Said,
+    SkillStarted,
+    StepEnded,
+    StepStarted,
+)
 from optimus.recording.progress import Progress, clock, spoken, tally, verdict, wording
 
 WIDTH = 80
@@ -24,10 +35,16 @@ COMPILING = "Compiling for this machine. This happens once, and takes about 40 s
 def watching(console: Console) -> Iterator[Listener]:
     watch = Watch(console)
     with ExitStack() as stack:
-        stack.enter_context(numba_events.install_listener("numba:compile", _CompileNotice(console)))
+        stack.enter_context(noting_compilation(console))
         if console.is_interactive:
             stack.enter_context(Live(watch, console=console, refresh_per_second=6, redirect_stdout=False))
         yield watch
+
+
+@contextmanager
+def noting_compilation(console: Console) -> Iterator[None]:
+    with numba_events.install_listener("numba:compile", _CompileNotice(console)):
+        yield
 
 
 class Watch:
@@ -88,6 +105,10 @@ def _line(event: Event) -> str | None:
             return wording(event.step)
         case StepEnded(failure=str(failure)):
             return f"  gave up: {failure}"
+        case SkillStarted():
+            return f"skill: {event.name}"
+        case Said():
+            return f"  said: {event.text}"
         case FellBack():
             return f"  fell back: {event.reason}"
     return None

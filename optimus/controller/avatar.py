@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from optimus.core.contract import EMPTY, Action, Observation, items_in
-from optimus.core.game import Game
+from optimus.core.game import Game, Item
 from optimus.core.geometry import Point
 
 
@@ -37,6 +37,12 @@ class Avatar:
     def free_slots(self) -> int:
         return self.observation["inventory"]["name"].count(EMPTY)
 
+    @property
+    def provisions(self) -> list[Item]:
+        """The kinds of food that are carried."""
+        items = (self.game.items.get(name) for name in self.inventory)
+        return [item for item in items if item and item.food]
+
     def count(self, *items: str) -> int:
         return sum(self.inventory[item] for item in items)
 
@@ -54,4 +60,4 @@ class Avatar:
         x, y, z = location["pos"].tolist()
         self.position: Point = (x, y, z)
         self.pitch, self.yaw = float(location["pitch"][0]), float(location["yaw"][0])
-        self.health, self.air = float(life["life"][0]), float(life["oxygen"][0])
+        self.health, self.air, self.food = float(life["life"][0]), float(life["oxygen"][0]), float(life["food"][0])

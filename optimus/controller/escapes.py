@@ -74,14 +74,20 @@ class Escapes:
         is_tree = step.source in game.tags["logs"]
         signs = self._map.mask([*game.tags["logs"], *game.tags["leaves"]] if is_tree else [step.source or ""])
 
-        while not is_late():
+        # A few sightings of something small never add up to a grove, so those end the crossing as they come.
+        was_near = is_tree or senses.is_near(step.source or "")
+
+        def is_over() -> bool:
+            return is_late() or (not was_near and senses.is_near(step.source or ""))
+
+        while not is_over():
             start, sighted = senses.feet, self._nearest(signs, GROVE)
             if sighted and math.dist(start, sighted) < STRIDE:
-                self._legs.travel([around(sighted, 4)], 20 * STRIDE, is_late)
+                self._legs.travel([around(sighted, 4)], 20 * STRIDE, is_over)
                 senses.landmarks.dismiss(sighted)
                 return
             course = angles_to(start, sighted)[1] if sighted else self._dry_course()
-            self._legs.travel([around(ahead(start, course, STRIDE), 4)], 30 * STRIDE, is_late)
+            self._legs.travel([around(ahead(start, course, STRIDE), 4)], 30 * STRIDE, is_over)
             senses.look_around(pitch=0)
             is_blocked = math.dist(start, senses.feet) < STRIDE / 3
             if is_blocked and sighted:

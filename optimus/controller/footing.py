@@ -7,7 +7,7 @@ from optimus.core.geometry import SIDES, Cell, Point, shifted
 # Evidence. A floor below the agent's own shows little of itself, so even a clear look at it gives less.
 FAIR, GOOD, FIRM = 20, 30, 45
 SETTLING_TICKS = 6
-HARMLESS_DROP, LONG_DROP = 3, 8
+LONG_DROP = 8
 DOWN = (0, -1, 0)
 
 
@@ -33,7 +33,7 @@ class Footing:
         avatar = self._senses.avatar
         if floor[1] >= round(avatar.position[1]) - 1:
             return False
-        beneath = (shifted(floor, dx, -HARMLESS_DROP, dz) for dx, dz in ((0, 0), *SIDES))
+        beneath = (shifted(floor, dx, -avatar.game.body.safe_fall, dz) for dx, dz in ((0, 0), *SIDES))
         return floor[1] <= avatar.game.lava_level + LONG_DROP or "air" in map(self._map.block, beneath)
 
     def trusts(self, floor: Cell) -> bool:

@@ -75,6 +75,16 @@ class Hands:
                     return placed
         return False
 
+    def can_scoop(self, cell: Cell) -> bool:
+        eye, point = self._senses.resting_eye, _surface_of(cell)
+        return math.dist(eye, point) < self._game.body.reach - 0.5 and not self._map.obstacle(eye, point, cell)
+
+    def scoop(self, cell: Cell, bucket: str) -> None:
+        """Only a source can be scooped, and it looks like the rest, so a cell that gives nothing is passed over."""
+        self._senses.act({"camera": self._senses.turn_to(_surface_of(cell)), "ticks": 3}, look=False)  # to come to rest
+        self._senses.act({"camera": self._senses.turn_to(_surface_of(cell)), "equip": bucket, "use": 1})
+        self._map.shun(cell, HOPELESS - 1)
+
     def _dig(self, cell: Cell, point: Point) -> None:
         avatar, senses = self._avatar, self._senses
         block = self._map.block(cell) or self.toolkit.rock
@@ -140,12 +150,21 @@ class Hands:
         """The best tool; failing that one already in hand, whose wear shows when the block breaks."""
         held, game = self._avatar.held, self._game
         tool = self.toolkit.best(block)
-        if tool is None and held in game.items and game.items[held].durability:
+        if (
+            tool is None
+            and held in game.items
+            and game.items[held].durability
+            and held not in game.blocks[block].tool_drops
+        ):
             return held
         return tool
 
     def _holds_back_harm(self, cell: Cell) -> bool:
         return any(self._map.has(near, HARMFUL) for near in self._map.neighbours(cell, LIQUID, FLOWING_IN))
+
+
+def _surface_of(cell: Cell) -> Point:
+    return cell[0] + 0.5, cell[1] + 0.8, cell[2] + 0.5
 
 
 def _points_on(cell: Cell, face: Cell, eye: Point) -> Iterator[Point]:

@@ -1,4 +1,4 @@
-"""Gathering blocks: find one, get to it, dig it, pick up the drop."""
+"""Gathering blocks and liquids: find one, get to it, dig it or scoop it up."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from optimus.controller.failure import StepFailedError
 from optimus.controller.glimpses import Glimpse
 from optimus.controller.hands import Hands
 from optimus.controller.legs import Legs
-from optimus.controller.pickup import Pickup
+from optimus.controller.pickup import Pickup, drops_among
 from optimus.controller.prospecting import Prospector
 from optimus.controller.routing import Route, route_to_dig
 from optimus.controller.senses import Senses
 from optimus.controller.supplies import Supplies
-from optimus.core.game import Source
+from optimus.core.game import Harvest, Source
 from optimus.core.geometry import Cell, centre, shifted
 from optimus.core.kernel import Array
 
@@ -33,6 +33,7 @@ class Quarry:
     onward: int | None  # the lowest height that later steps will need
     pickup: Pickup
     checkpoint: Callable[[], None]
+    harvest: Harvest | None  # for a liquid
 
     @property
     def worth(self) -> float:
@@ -42,7 +43,7 @@ class Quarry:
 
 class Miner:
     def __init__(self, senses: Senses, hands: Hands, legs: Legs, supplies: Supplies) -> None:
-        self._senses, self._avatar, self._map, self._game = senses, senses.avatar, senses.map, senses.avatar.game
+        self._senses, self._avatar, self._map = senses, senses.avatar, senses.map
         self._hands, self._legs, self._supplies = hands, legs, supplies
         self.explorer, self._prospector = Explorer(senses, legs), Prospector(senses, legs)
 
@@ -62,11 +63,20 @@ class Miner:
             if block in quarry.blocks:
                 self._senses.glimpses.settle([block], centre(cell))
 
-        self._hands.on_dug = on_dug
+        blocks = map(self._avatar.game.blocks.__getitem__, quarry.blocks)
+        self._hands.on_dug, self._hands.toolkit.chosen = (
+            on_dug,
+            {
+                block.name: tool
+                for block in blocks
+                for tool, drops in block.tool_drops.items()
+                if any(drop.item in items for drop in drops)
+            },
+        )
         try:
             self._gather(quarry, keep)
         finally:
-            self._hands.on_dug = None
+            self._hands.on_dug, self._hands.toolkit.chosen = None, {}
 
     def _gather(self, quarry: Quarry, keep: Collection[str]) -> None:
         avatar = self._avatar
@@ -75,7 +85,7 @@ class Miner:
             self._legs.recover()
             if not quarry.pickup.outstanding:
                 quarry.checkpoint()
-            self._supplies.make_room(keep)
+            self._supplies.tend(keep)
             if self._needs_digger(quarry):
                 quarry.pickup.fetch()
                 self._supplies.restock()
@@ -85,6 +95,8 @@ class Miner:
             route, block = (None, None) if self._is_dug(quarry) else self._find(quarry) or (None, None)
             if quarry.pickup.outstanding and (route is None or len(route.moves) > 1):
                 quarry.pickup.fetch()
+            elif route and block and quarry.harvest:
+                self._scoop(route, block, quarry.harvest.tool)
             elif route and block:
                 self._legs.approach(route, block)
             else:
@@ -92,16 +104,26 @@ class Miner:
             if avatar.tick == began:
                 self._senses.act({"camera": [20 - avatar.pitch, 75]})  # nothing to do but look elsewhere
 
+    def _scoop(self, route: Route, above: Cell, bucket: str) -> None:
+        if not self._avatar.count(bucket):
+            raise StepFailedError(f"no {bucket} left")
+        liquid = shifted(above, dy=-1)
+        if route.moves and not self._hands.can_scoop(liquid):
+            self._legs.approach(route, above)
+        else:
+            self._hands.scoop(liquid, bucket)
+
     def _quarry(self, items: Sequence[str], count: int, onward: int | None, checkpoint: Callable[[], None]) -> Quarry:
-        game = self._game
+        game = self._avatar.game
         natural = [game.blocks[kind] for kind in self._map.kinds if kind in game.blocks]
-        blocks = [b.name for b in natural if any(drop.item in items or drop.otherwise in items for drop in b.drops)]
+        harvest = next((each for each in game.harvests if each.drop.item in items and each.source in game.blocks), None)
+        blocks = [harvest.source] if harvest else [block.name for block in natural if drops_among(block, items)]
         sources = [game.sources[block] for block in blocks if block in game.sources]
         if not sources:
             raise StepFailedError(f"cannot recognise any block that drops {items[0]}")
         source, total = min(sources, key=lambda source: source.trip), self._avatar.count(*items) + count
         pickup = Pickup(self._senses, self._legs, items, worth=40 + source.each + source.rock * ROCK_TICKS)
-        return Quarry(items, total, blocks, self._map.mask(blocks), source, onward, pickup, checkpoint)
+        return Quarry(items, total, blocks, self._map.mask(blocks), source, onward, pickup, checkpoint, harvest)
 
     def _is_dug(self, quarry: Quarry) -> bool:
         return self._avatar.count(*quarry.items) + quarry.pickup.outstanding >= quarry.total
@@ -113,6 +135,8 @@ class Miner:
     def _find(self, quarry: Quarry) -> tuple[Route, Cell] | None:
         feet = self._senses.feet
         cells = self._map.nearest(quarry.wanted, feet, SEARCH_RADIUS, CANDIDATES)
+        if quarry.harvest:  # it is reached as if the open cell over it were to be dug
+            cells = [above for cell in cells if self._map.block(above := shifted(cell, dy=1)) == "air"]
         if cells:
             route = route_to_dig(self._legs.ground(), feet, cells, limit=quarry.worth)
             if route.goal is not None:
@@ -124,7 +148,7 @@ class Miner:
             quarry.checkpoint()
             return self._is_dug(quarry) or self._needs_digger(quarry) or self._find(quarry) is not None
 
-        game, source = self._game, quarry.source
+        game, source = self._avatar.game, quarry.source
         if glimpse := self._senses.glimpses.nearest(quarry.blocks, self._avatar.eye):
             self._look_closer(glimpse, quarry, interrupted)
         elif source.name == self._hands.toolkit.rock:

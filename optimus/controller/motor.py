@@ -70,11 +70,16 @@ class Motor:
     def _push(self, feet: Cell, to: Cell, wet: bool) -> Action:
         distance = self._distance(centre(to))
         jump = self._avatar.position[1] < to[1] - 0.01 and (self._avatar.grounded or wet)
-        sprint = to[1] == feet[1] and distance > RUN_UP and not wet
+        sprint = to[1] == feet[1] and distance > RUN_UP and not wet and self._can_afford_sprint()
         speed = self._body.sprint_speed if sprint else self._body.walk_speed
         ticks = STROKE_TICKS if wet else LEAP_TICKS if jump else min(max(round(distance / speed), 1), LONGEST_HOLD)
         keys = self.towards(centre(to)) if distance > CENTRED else {}
         return keys | {"sprint": sprint, "jump": jump, "ticks": ticks}
+
+    def _can_afford_sprint(self) -> bool:
+        """With nothing to eat, the food that healing takes is not spent on haste."""
+        food = self._avatar.food
+        return food > self._body.healing_food or (food >= self._body.sprinting_food and bool(self._avatar.provisions))
 
     def _has_arrived(self, feet: Cell, to: Cell, wet: bool) -> bool:
         """Or is falling, which no key will change."""

@@ -27,6 +27,7 @@ FRAME = (160, 256)
 GRID = (40, 64)
 WIDTHS = (32, 48, 80, 128)
 GEOMETRY_CHANNELS = 9
+UNSEEN_LOGIT = -3
 
 # On a log scale, dimmer light only shifts the input.
 _BRIGHTNESS = (np.log(np.arange(256) + 8) * 2 - 9).astype(np.float32)
@@ -87,6 +88,16 @@ class Network(nn.Module):
             features = features + up(features)
         output: Tensor = self.head(features).permute(0, 2, 3, 1).flatten(1, 2)
         return output
+
+    def knowing(self, kinds: Sequence[str]) -> "Network":
+        """A copy for these kinds, to train further. It keeps what it has learned, and takes the new ones to be rare."""
+        network, state = Network(kinds), self.state_dict()
+        names = [*kinds, *range(9)]
+        for key, blank in (("head.weight", 0), ("head.bias", UNSEEN_LOGIT)):
+            rows = dict(zip([*self.kinds, *range(9)], state[key], strict=True))
+            state[key] = torch.stack([rows.get(name, torch.full_like(rows[0], blank)) for name in names])
+        network.load_state_dict(state)
+        return network
 
     def fused(self) -> "Network":
         """A faster copy, for inference only."""

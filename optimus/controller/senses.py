@@ -11,6 +11,7 @@ from optimus.controller.fusion import AIR, FELT, SURE
 from optimus.controller.glimpses import Glimpses
 from optimus.controller.landmarks import Landmarks
 from optimus.controller.perception import Perception
+from optimus.controller.sightings import Sightings
 from optimus.controller.voxel_map import LIQUID, SOLID, VoxelMap
 from optimus.core.contract import Action
 from optimus.core.geometry import Cell, Point, angles_to, cell_at, centre, shifted, wrapped
@@ -20,6 +21,7 @@ SINKING = 0.05  # blocks a tick
 OPEN_SKY, HORIZON = 0.02, 0.3  # a share of the frame, below this sine of elevation
 AFLOAT = 2  # blocks under sea level, for the feet of a swimmer
 SPECKS, WARY_TICKS = 3, 100
+NEARBY = 30  # blocks
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +42,13 @@ class Senses:
         game = avatar.game
         self.map = VoxelMap(game, perception.kinds, avatar.position)
         self.landmarks = Landmarks(len(perception.kinds))
-        ores = [source.name for source in game.sources.values() if source.rock > 1]
+        ores = [
+            source.name
+            for source in game.sources.values()
+            if source.rock > 1 and source.name not in game.tags["liquids"]
+        ]
         self.glimpses = Glimpses(perception.kinds, self.map.mask(ores))
+        self.sightings = Sightings(game, perception.kinds)
         self.submerged = False
         self.hurt = 0.0  # by the last action, falls aside
         self.origin = self.last_safe = cell_at(avatar.position)
@@ -86,6 +93,12 @@ class Senses:
         commonest = [kind for kind in np.argsort(-self._shown, stable=True)[:3] if kind != AIR and self._shown[kind]]
         blocks = tuple(self.map.kinds[kind] for kind in commonest)
         return Surroundings(math.floor(self.avatar.position[1]), self.outdoors, self.swimming, blocks)
+
+    def is_near(self, kind: str) -> bool:
+        """Whether such a block, plant or animal has been seen around here."""
+        if self.sightings.follows(kind):
+            return any(math.dist(seen.point, self.avatar.eye) < NEARBY for seen in self.sightings.remembered([kind]))
+        return bool(self.map.nearest(self.map.mask([kind]), self.feet, NEARBY, 1))
 
     @property
     def outdoors(self) -> bool:
@@ -154,7 +167,7 @@ class Senses:
         avatar = self.avatar
         frame, field_of_view = avatar.observation["rgb"], avatar.game.body.field_of_view
         percept = self._perception.see(frame, avatar.eye, avatar.pitch, avatar.yaw, field_of_view)
-        self.map.absorb(percept, avatar.eye, self.submerged)
+        self.map.absorb(self.sightings.take_from(percept, avatar.eye, avatar.tick), avatar.eye, self.submerged)
         self.landmarks.absorb(percept, avatar.eye)
         self.glimpses.absorb(percept, avatar.eye)
         self._percept, self._shown = percept, np.bincount(percept.kinds, minlength=len(self._scalding))

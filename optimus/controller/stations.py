@@ -38,7 +38,8 @@ class Stations:
     def set_out(self, station: str, count: int) -> list[Cell]:
         """The cells of up to `count` such stations, and of one at least. Those that are carried get placed."""
         cells = [cell for cell, name in self.placed.items() if name == station]
-        while len(cells) < count and self._avatar.count(station) and (cell := self._set_down(station)):
+        while len(cells) < count and self._avatar.count(station) and (cell := self.set_down(station)):
+            self.placed[cell] = station
             cells.append(cell)
         if not cells:
             raise StepFailedError(f"could not set down a {station}")
@@ -64,7 +65,8 @@ class Stations:
                 pickup.expect(cell, name)
                 pickup.fetch()
 
-    def _set_down(self, station: str) -> Cell | None:
+    def set_down(self, item: str) -> Cell | None:
+        """Beside the agent, in a niche if need be."""
         tried = set(self.placed)
         for _ in range(TRIES):
             self._legs.stand_square()
@@ -75,8 +77,7 @@ class Stations:
                 break
             if self._map.has(cell, SOLID):
                 self._hands.work_on(cell)
-            elif self._hands.place(station, cell):
-                self.placed[cell] = station
+            elif self._hands.place(item, cell):
                 return cell
             else:
                 tried.add(cell)

@@ -1,10 +1,11 @@
-"""Keeps a cheap pickaxe in the inventory, and room beside it."""
+"""Keeps a cheap pickaxe in the inventory, room beside it, and the body fed."""
 
 from collections.abc import Collection
 
 from optimus.controller.senses import Senses
 from optimus.controller.stations import Stations
 from optimus.controller.toolkit import Toolkit
+from optimus.core.contract import LONGEST_HOLD
 from optimus.core.game import Game, Ingredient, Recipe
 
 LAST_USES = 6  # enough to dig a niche for the table
@@ -41,7 +42,21 @@ class Supplies:
                 self._make(recipe)
         self._stations.pack_up(self.stations)
 
-    def make_room(self, keep: Collection[str]) -> None:
+    def tend(self, keep: Collection[str]) -> None:
+        """Make room, and eat enough to heal, with nothing that is to be kept."""
+        self._make_room(keep)
+        while self._avatar.food < self._game.body.healing_food:
+            meals = [item for item in self._avatar.provisions if item.name not in keep]
+            if not (meals and self.eat(max(meals, key=lambda item: item.saturation).name)):
+                return
+
+    def eat(self, item: str) -> bool:
+        had, ticks = self._avatar.count(item), self._game.body.eat_ticks
+        for done in range(0, ticks, LONGEST_HOLD):
+            self._senses.act({"equip": item, "use": 1, "ticks": min(ticks - done, LONGEST_HOLD)}, look=False)
+        return self._avatar.count(item) < had
+
+    def _make_room(self, keep: Collection[str]) -> None:
         """Throw away rubble: what there is most of first, and of the kinds to `keep` only a large surplus."""
         avatar, game = self._avatar, self._game
         while avatar.free_slots < FREE_SLOTS:

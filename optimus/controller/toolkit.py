@@ -18,16 +18,19 @@ class Toolkit:
         self._avatar, self._kinds, self._game = avatar, kinds, avatar.game
         self.rock = self._game.tags["rock"][0]
         self._tables: dict[frozenset[str], Array] = {}
+        self.chosen: dict[str, str] = {}  # by block: a tool that changes what it drops, as shears do for leaves
 
     def best(self, block: str) -> str | None:
         """The fastest tool that earns the drop. One made from ore is saved for blocks that yield to nothing cheaper."""
         rule = self._game.blocks[block]
+        if (chosen := self.chosen.get(block)) and self._avatar.count(chosen):
+            return chosen
 
         def rank(tool: str | None) -> tuple[bool, bool, float, bool]:
             precious = tool is not None and not is_cheap(self._avatar.game, tool)
             return not rule.yields_to(tool), precious, self._game.dig_ticks(block, tool), tool != self._avatar.held
 
-        return min([None, *self._tools()], key=rank)
+        return min([None, *(tool for tool in self._tools() if tool not in rule.tool_drops)], key=rank)
 
     @property
     def digger(self) -> str:
@@ -41,7 +44,12 @@ class Toolkit:
         return needed if needed and 0 < self._avatar.uses_left()[self.digger] <= NEARLY_SPENT else 0
 
     def can_harvest(self, block: str) -> bool:
-        return self._game.blocks[block].yields_to(self.best(block))
+        tool = self.best(block)
+        return self._game.blocks[block].yields_to(tool) and tool == self.chosen.get(block, tool)
+
+    def weapon(self) -> str | None:
+        """What strikes hardest. Prey flees after each blow, so their pace matters little."""
+        return max(self._tools(), key=lambda tool: self._game.items[tool].damage, default=None)
 
     def dig_ticks(self) -> Array:
         """By belief: the ticks from starting on a block to being ready for the next."""
@@ -49,7 +57,8 @@ class Toolkit:
         if tools not in self._tables:
             table = np.full(UNKNOWN + 1, math.inf)
             for belief, block in [*enumerate(self._kinds), (UNKNOWN, self.rock)][1:]:
-                table[belief] = self._game.dig_ticks(block, self.best(block)) + self._game.body.dig_pause
+                if block in self._game.blocks:
+                    table[belief] = self._game.dig_ticks(block, self.best(block)) + self._game.body.dig_pause
             # Bare-handed, taking the unknown for rock would make every unseen corner of a forest a wall.
             table[UNKNOWN] = min(table[UNKNOWN], 40)
             self._tables[tools] = table

@@ -1,4 +1,4 @@
-"""The parts that Optimus-1's ablations leave out."""
+"""The parts that the ablations of Optimus-1 and Voyager leave out."""
 
 from collections.abc import Collection
 from typing import Literal, TypeAlias, get_args
@@ -7,7 +7,7 @@ from optimus.core.errors import InputError
 from optimus.core.experience import Verdict
 
 # Without "successes" the pool gives failures only, and the other way about.
-Ablation: TypeAlias = Literal["knowledge", "experience", "reflection", "successes", "failures"]
+Ablation: TypeAlias = Literal["knowledge", "experience", "reflection", "successes", "failures", "skills"]
 ABLATIONS: tuple[Ablation, ...] = get_args(Ablation)
 
 

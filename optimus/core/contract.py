@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 KEYS = ("forward", "back", "left", "right", "jump", "sneak", "sprint", "attack", "use")
-ITEM_VERBS = ("discard", "equip", "craft", "smelt", "place")  # in the order in which they apply
+ITEM_VERBS = ("discard", "store", "take", "equip", "craft", "smelt", "place")  # in the order in which they apply
 LONGEST_HOLD = 20
 TICKS_PER_SECOND = 20
 EMPTY = "air"
@@ -54,6 +54,8 @@ class Action(TypedDict, total=False):
     use: int
     camera: Sequence[float]  # change of pitch and yaw, in degrees
     discard: str
+    store: str
+    take: str
     equip: str
     craft: str
     smelt: str

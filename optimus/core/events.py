@@ -9,7 +9,7 @@ from optimus.core.experience import Match, Opinion
 from optimus.core.geometry import Point
 from optimus.core.goal import Goal, Step
 
-Ending: TypeAlias = Literal["achieved", "died", "out_of_time", "no_plan", "interrupted"]
+Ending: TypeAlias = Literal["achieved", "died", "out_of_time", "no_plan", "unmet", "interrupted"]
 Standing: TypeAlias = Literal["valid", "valid_after_feedback", "repaired", "invalid", "unchecked"]
 
 
@@ -17,8 +17,8 @@ Standing: TypeAlias = Literal["valid", "valid_after_feedback", "repaired", "inva
 class Started:
     tick: int
     task: str
-    goal: Goal
-    max_ticks: int
+    goal: Goal | None  # None for a task that is not about gaining items
+    max_ticks: int  # the tick at which time runs out
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +77,28 @@ class StepEnded:
 
 
 @dataclass(frozen=True, slots=True)
+class SkillStarted:
+    tick: int
+    name: str
+    author: str
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A line that a skill printed."""
+
+    tick: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class SkillEnded:
+    tick: int
+    name: str
+    failure: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class FellBack:
     """Something did not go as predicted, and a second choice was taken."""
 
@@ -99,13 +121,24 @@ class Episode:
     item: str
     success: bool
     ending: Ending
-    detail: str | None  # the cause of death, what was missing, or the step under way
+    detail: str | None  # the cause of death, what was missing, a skill's error, or the step under way
     seconds: float
     inventory: Mapping[str, int]
 
 
 Logged: TypeAlias = (
-    Started | Planned | Consulted | PlanChecked | Reflected | StepStarted | StepEnded | FellBack | Episode
+    Started
+    | Planned
+    | Consulted
+    | PlanChecked
+    | Reflected
+    | StepStarted
+    | StepEnded
+    | SkillStarted
+    | Said
+    | SkillEnded
+    | FellBack
+    | Episode
 )
 Event: TypeAlias = Logged | Acted
 Listener: TypeAlias = Callable[[Event], None]

@@ -11,6 +11,10 @@ class Item:
     stack: int
     durability: int = 0  # uses when new; 0 for what does not wear
     burn_ticks: int = 0
+    food: int = 0  # points of hunger that eating it stills
+    saturation: float = 0
+    damage: float = 1  # of a blow with it
+    swing_ticks: int = 10  # between two blows
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,16 @@ class Animal:
     name: str
     health: int
     drops: tuple[Drop, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Harvest:
+    """What using `tool` on a liquid or a living animal gives. To fill a tool uses it up; to shear only wears it."""
+
+    action: str  # "fill" or "shear"
+    source: str
+    tool: str
+    drop: Drop
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +125,11 @@ class Body:
     slots: int
     health: int
     air: int
+    food: int = 20
+    healing_food: int = 18  # health returns only at this level of food or above
+    sprinting_food: int = 7
+    eat_ticks: int = 32
+    melee_reach: float = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +144,7 @@ class Game:
     sea_level: int  # the open air is never much lower
     lava_level: int  # caves are full of it up to here
     animals: Mapping[str, Animal] = field(default_factory=dict)
+    harvests: tuple[Harvest, ...] = ()
     sources: Mapping[str, Source] = field(default_factory=dict)  # by block or animal
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what players say -> the items they mean
 

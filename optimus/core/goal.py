@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from optimus.core.geometry import Cell
+
 
 @dataclass(frozen=True, slots=True)
 class Goal:
@@ -12,13 +14,27 @@ class Goal:
     count: int = 1
     alternatives: tuple[str, ...] = ()
 
+    @property
+    def items(self) -> tuple[str, ...]:
+        return self.item, *self.alternatives
+
+    def held(self, inventory: Mapping[str, int]) -> int:
+        return sum(inventory.get(name, 0) for name in self.items)
+
     def is_met(self, inventory: Mapping[str, int]) -> bool:
-        return sum(inventory.get(name, 0) for name in (self.item, *self.alternatives)) >= self.count
+        return self.held(inventory) >= self.count
+
+    def on_top_of(self, inventory: Mapping[str, int]) -> "Goal":
+        """The goal of gaining `count` more than are held."""
+        return Goal(self.item, self.held(inventory) + self.count, self.alternatives)
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One sub-goal: gain `count` more of `item` by `action` (mine, kill, craft, smelt, ...)."""
+    """One sub-goal: gain `count` more of `item` by `action` (mine, kill, shear, fill, craft, smelt).
+
+    A skill can also ask for steps that gain nothing: eat, store, take, place, equip and explore.
+    """
 
     action: str
     item: str
@@ -31,6 +47,7 @@ class Step:
     alternatives: tuple[str, ...] = ()  # items that would serve the rest of the plan as well as `item`
     wear: Mapping[str, int] = field(default_factory=dict)  # expected uses of each tool, tunnelling included
     ticks: int = field(default=0, compare=False)  # expected
+    cell: Cell | None = None  # where to place
 
     def __str__(self) -> str:
         return f"{self.action} {self.count} {self.item}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from optimus.core.game import Animal, Block, Body, Drop, Game, Source, Vein
+from optimus.core.game import Animal, Block, Body, Drop, Game, Harvest, Source, Vein
 from optimus.core.recipes import build_recipes
 from optimus.core.tables import Names, Row, read_tables
 from optimus.core.upstream import Upstream
@@ -28,6 +28,8 @@ def _load(name: str) -> Game:
 
     for fuel, ticks in item_names.rows(tables["fuels"]):
         items[fuel] = replace(items[fuel], burn_ticks=ticks)
+    for weapon, (damage, ticks) in item_names.rows(tables["weapons"]):
+        items[weapon] = replace(items[weapon], damage=damage, swing_ticks=ticks)
     for block, row in Names(blocks, tables["tags"]).rows(tables["blocks"]):
         blocks[block] |= _corrections(block, row, item_names)
     speeds = upstream.speeds() | {material: dict(item_names.rows(row)) for material, row in tables["speeds"].items()}
@@ -46,6 +48,9 @@ def _load(name: str) -> Game:
         animals={
             kind: Animal(kind, row["health"], _drops(kind, row["drops"])) for kind, row in tables["animals"].items()
         },
+        harvests=tuple(
+            Harvest(row["action"], kind, row["tool"], Drop(*row["gives"])) for kind, row in tables["harvests"].items()
+        ),
         sources={kind: _source(kind, row, veins, tables["descent"]) for kind, row in names.rows(tables["sources"])},
         words={word: item_names(pattern) for word, pattern in tables["words"].items()},
     )

@@ -34,7 +34,14 @@ class Upstream:
         self._names = {row["id"]: self._registry_name(row) for row in self._data.blocks_list + self._items}
 
     def items(self) -> dict[str, Item]:
-        return {row["name"]: Item(row["name"], row["stackSize"], row.get("maxDurability", 0)) for row in self._items}
+        meals = {
+            row["name"]: {"food": row["foodPoints"], "saturation": row["saturation"]} for row in self._data.foods_list
+        }
+        return {
+            name: Item(name, row["stackSize"], row.get("maxDurability", 0), **meals.get(name, {}))
+            for row in self._items
+            for name in [row["name"]]
+        }
 
     def speeds(self) -> dict[str, dict[str, float]]:
         """Material -> tool -> speed."""

@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 import gymnasium
 from pydantic import Field, NonNegativeInt, computed_field, field_validator
 
+from optimus.core.editions import LATEST, Edition
 from optimus.core.errors import InputError
 from optimus.core.rules import load_game
 from optimus.evaluation.suite import Frozen, Suite, Task
@@ -59,8 +60,10 @@ class Conditions(Makeup):
         except (ValueError, ImportError, AttributeError) as error:
             raise InputError(f"Cannot import the agent {self.agent!r}, given as module:name: {error}") from None
 
-    def make_env(self, render_size: tuple[int, int] | None = None) -> gymnasium.Env[Any, Any]:
-        env = gymnasium.make(WORLDS["overworld"], render_mode="rgb_array", render_size=render_size)
+    def make_env(
+        self, render_size: tuple[int, int] | None = None, edition: Edition = LATEST
+    ) -> gymnasium.Env[Any, Any]:
+        env = gymnasium.make(WORLDS["overworld"], render_mode="rgb_array", render_size=render_size, edition=edition)
         return PlantOre(env) if self.assist else env
 
 
@@ -107,7 +110,8 @@ class Trial(Frozen):
 
 
 class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads back
-    format: Literal[1] = 1  # of every file in the evaluation's directory
+    format: Literal[2] = 2  # of every file in the evaluation's directory
+    edition: Edition = LATEST  # of the world. Only a replay plays in an earlier one
     conditions: Conditions = Conditions()
     build: Build = Field(default_factory=Build.installed)
     seeds: tuple[NonNegativeInt, ...] = Field(min_length=1)

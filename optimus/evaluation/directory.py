@@ -9,19 +9,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock, Timeout
-
+from optimus.core.editions import migrated
 from optimus.core.errors import InputError
+from optimus.core.files import append_line, locked, mend_lines, replacing, whole_lines, write_whole
 from optimus.core.validation import validated
 from optimus.evaluation.config import EvalConfig, Trial
-from optimus.evaluation.files import append_line, mend_lines, replacing, whole_lines, write_whole
 from optimus.evaluation.records import Attempt, Fault, Result, Tape
 from optimus.evaluation.report import Report, summarise
 from optimus.evaluation.spreadsheet import as_csv
 from optimus.memory.memory import Memory
 from optimus.memory.places import FILE
 
-CONFIG, EPISODES, ERRORS, TAPES, LOCK = "config.json", "episodes.jsonl", "errors.jsonl", "tapes", ".lock"
+CONFIG, EPISODES, ERRORS, TAPES = "config.json", "episodes.jsonl", "errors.jsonl", "tapes"
 REPORT_JSON, REPORT_CSV = "report.json", "report.csv"
 SNAPSHOT, LESSONS = "snapshot", "lessons"
 OURS = EPISODES, ERRORS, REPORT_JSON, REPORT_CSV, SNAPSHOT, LESSONS
@@ -41,19 +40,10 @@ class EvalDirectory:
 
     @contextmanager
     def claimed(self, config: EvalConfig) -> Iterator[None]:
-        """Starts or resumes `config` here, and keeps other processes out. The lock ends with its holder."""
-        lock = FileLock(self.path / LOCK, blocking=False)
-        with self._access("write"):
-            self.path.mkdir(parents=True, exist_ok=True)
-            try:
-                lock.acquire()
-            except Timeout:
-                raise InputError(f"Another process is evaluating in {self.path}.") from None
-        try:
+        """Starts or resumes `config` here, and keeps other processes out."""
+        with locked(self.path, "evaluating"):
             self._prepare(config)
             yield
-        finally:
-            lock.release()
 
     def add_result(self, result: Result, tape: bytes, lesson: bytes | None = None) -> None:
         with self._access("write"):
@@ -103,7 +93,7 @@ class EvalDirectory:
 
     def config(self) -> EvalConfig:
         with self._access("read", CONFIG):
-            return validated(EvalConfig, json.loads((self.path / CONFIG).read_bytes()))
+            return validated(EvalConfig, migrated(json.loads((self.path / CONFIG).read_bytes())))
 
     def results(self) -> list[Result]:
         """In the order in which they finished."""

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,8 +13,8 @@ import gymnasium
 from optimus.core.contract import Observation, items_in
 from optimus.core.errors import InputError
 from optimus.core.events import Episode, Event, Listener, Started, StepEnded, StepStarted
+from optimus.core.files import replacing
 from optimus.evaluation.directory import EvalDirectory
-from optimus.evaluation.files import replacing
 from optimus.evaluation.records import Tape
 from optimus.recording import video
 from optimus.recording.directory import RunDirectory
@@ -48,7 +49,8 @@ class Replay:
             raise InputError(f"{directory.path} has no finished episode of {task} with seed {seed}.")
         trial = next(trial for trial in config.trials() if trial.key == result.key)
         caption = f"{task} ({config.conditions})"
-        return cls(config.conditions.make_env, result.world_seed, trial.start, directory.tape(result), caption)
+        make_env = partial(config.conditions.make_env, edition=config.edition)
+        return cls(make_env, result.world_seed, trial.start, directory.tape(result), caption)
 
     def verify(self) -> Episode:
         """The recorded outcome, once the world has arrived at it again. Raises `DivergedError` otherwise."""

@@ -12,7 +12,14 @@ from optimus.memory.ways import Way
 BOX_WIDTH, BOX_HEIGHT = 170, 44
 COLUMN, ROW, MARGIN = 220, 64, 20
 ARCH = 26  # how far an edge rises for each column that it passes
-ACTION_FILLS = {"mine": "#dcebd5", "kill": "#f4d9d6", "craft": "#f5ead0", "smelt": "#fbd9b8"}
+ACTION_FILLS = {
+    "mine": "#dcebd5",
+    "kill": "#f4d9d6",
+    "shear": "#f4d9d6",
+    "fill": "#d6e4f4",
+    "craft": "#f5ead0",
+    "smelt": "#fbd9b8",
+}
 ROLE_STROKES = {"ingredient": "#444444", "tool": "#2b6cb0", "station": "#a9a9a9", "fuel": "#dd6b20"}
 
 Point = tuple[float, float]

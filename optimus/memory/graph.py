@@ -64,7 +64,7 @@ class KnowledgeGraph:
         """How many of each item one craft or smelt step could make from `have`."""
         most: dict[str, int] = {}
         for way in self.ways:
-            if way.ingredients and (runs := self._affordable_runs(way, have)):
+            if not way.source and (runs := self._affordable_runs(way, have)):
                 most[way.item] = max(most.get(way.item, 0), runs * int(way.count))
         return most
 

@@ -1,5 +1,6 @@
 """The skill library: every version of every skill, with its record. One version of each name is live."""
 
+import difflib
 import json
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from statistics import fmean
 from typing import Literal, TypeAlias
 
 from optimus.backbones import sentences
+from optimus.core.errors import InputError
 from optimus.core.skill import Skill, reachable
 from optimus.memory.rows import SkillRow, SkillState
 from optimus.memory.skill_index import SkillIndex, vectors_of
@@ -60,6 +62,16 @@ class Library:
         """The live version, even if it is retired or a duplicate."""
         row = self._store.live_skill(name)
         return row.restore() if row else None
+
+    def named(self, name: str) -> Skill:
+        if skill := self.get(name):
+            return skill
+        close = difflib.get_close_matches(name, self._store.database.column(f"SELECT name FROM skills WHERE {LIVE}"))
+        raise InputError(f"The library has no skill named {name!r}." + f" Try {', '.join(close)}." * bool(close))
+
+    def entry(self, skill: Skill) -> Entry:
+        """Of a version that is in the library."""
+        return self._entries("key = ?", skill.key)[0]
 
     def entries(self) -> list[Entry]:
         """The live versions by name, with those retired and without duplicates."""

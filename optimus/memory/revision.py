@@ -33,7 +33,10 @@ def revised(game: Game, evidence: Sequence[Evidence]) -> Game:
     if not evidence:
         return game
     recipes = {item: book.believed for item, book in recipe_books(game, evidence).items()}
-    dug = _grouped((seen for seen in evidence if seen.source in game.blocks), lambda seen: seen.source or "")
+    dug = _grouped(
+        (seen for seen in evidence if seen.action == "mine" and seen.source in game.blocks),
+        lambda seen: seen.source or "",
+    )
     return replace(
         game,
         recipes={item: each for item, each in {**game.recipes, **recipes}.items() if each},
@@ -50,12 +53,8 @@ def measured(ways: Sequence[Way], evidence: Iterable[Evidence]) -> list[Way]:
     by_source = _grouped((seen for seen in evidence if seen.source), lambda seen: f"{seen.source} {seen.item}")
     by_effort: dict[Hashable, list[Evidence]] = defaultdict(list)
     for way in ways:
-        by_effort[_effort(way)] += by_source.get(f"{way.source} {way.item}", [])
-    return [_scaled(way, by_effort[_effort(way)]) if way.source else way for way in ways]
-
-
-def _effort(way: Way) -> Hashable:
-    return way.count, frozenset(way.ticks.items())
+        by_effort[way.effort] += by_source.get(f"{way.source} {way.item}", [])
+    return [_scaled(way, by_effort[way.effort]) if way.source else way for way in ways]
 
 
 def _scaled(way: Way, steps: Sequence[Evidence]) -> Way:

@@ -1,10 +1,10 @@
 """The ways to gain an item that a game's rules allow, each with a first estimate of its cost in ticks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from optimus.core.game import Drop, Game, Ingredient, Recipe, Source
+from optimus.core.game import Drop, Game, Harvest, Ingredient, Recipe, Source
 
 CRAFT_TICKS = 2
 HAND_SETUP_TICKS = 10
@@ -33,10 +33,16 @@ class Way:
     def __str__(self) -> str:
         return f"{self.action} {self.source or self.item}"
 
+    @property
+    def effort(self) -> Hashable:
+        """Equal for ways that differ only in what they yield, as those for each species of log do."""
+        return self.count, frozenset(self.ticks.items())
+
 
 def ways_of(game: Game) -> Iterator[Way]:
     for source in game.sources.values():
         yield from _hunting(game, source) if source.name in game.animals else _mining(game, source)
+    yield from (_harvesting(each, game.sources[each.source]) for each in game.harvests if each.source in game.sources)
     for recipes in game.recipes.values():
         yield from map(_making, recipes)
 
@@ -64,6 +70,22 @@ def _hunting(game: Game, source: Source) -> Iterator[Way]:
     animal = game.animals[source.name]
     for item, count in _means(animal.drops):
         yield Way("kill", item, count, source.trip, {None: source.each + animal.health * TICKS_PER_PUNCH}, source.name)
+
+
+def _harvesting(harvest: Harvest, source: Source) -> Way:
+    ((item, count),), is_spent = _means([harvest.drop]), harvest.action == "fill"
+    return Way(
+        harvest.action,
+        item,
+        count,
+        source.trip,
+        {None if is_spent else harvest.tool: source.each},
+        source.name,
+        (Ingredient((harvest.tool,), 1),) * is_spent,
+        height=source.height,
+        descent=source.descent,
+        rock=source.rock,
+    )
 
 
 def _mining(game: Game, source: Source) -> Iterator[Way]:

@@ -28,13 +28,14 @@ class Witness:
         match event:
             case Started():
                 self._started = event
-            case Planned() if self._started:
+            case Planned() if self._started and self._started.goal:
                 self._plan, goal = event.steps, self._started.goal
-                if not self._first and event.steps[-1].item in (goal.item, *goal.alternatives):
+                if not self._first and event.steps[-1].item in goal.items:
                     self._first = event.steps, self._inventory
-            case Episode() if self._started and self._first:
+            case Episode() if self._started and self._started.goal and self._first:
                 (steps, inventory), task, goal = self._first, self._started.task, self._started.goal
-                self.plans = (PastPlan(task, goal, steps, event.success, event.ticks, inventory=dict(inventory)),)
+                ticks = event.ticks - self._started.tick
+                self.plans = (PastPlan(task, goal, steps, event.success, ticks, inventory=dict(inventory)),)
             case StepStarted():
                 self._step, self._began, self._finds, self._loaded = event.step, event.tick, Counter(), None
             case Acted():

@@ -39,8 +39,7 @@ def check_plan(
             return Fault(str(error), number, step)
     if goal.is_met(replay.have):
         return None
-    held = sum(replay.have[item] for item in (goal.item, *goal.alternatives))
-    return Fault(f"ends with {held} of the {goal.count} {goal.item} wanted")
+    return Fault(f"ends with {goal.held(replay.have)} of the {goal.count} {goal.item} wanted")
 
 
 class Replay:
@@ -68,6 +67,8 @@ class Replay:
                 self._mine(step)
             case "kill":
                 self._kill(step)
+            case "fill" | "shear":
+                self._harvest(step)
             case _:
                 self._make(step)
         self._gain(step.item, step.count)
@@ -75,6 +76,18 @@ class Replay:
     def _kill(self, step: Step) -> None:
         animal = self._game.animals[self._source(step, self._game.animals).name]
         _require(_mean(animal.drops, step.item) > 0, f"{animal.name} does not drop {step.item}")
+
+    def _harvest(self, step: Step) -> None:
+        fitting = {h.source: h for h in self._game.harvests if (h.action, h.drop.item) == (step.action, step.item)}
+        _require(bool(fitting), f"there is no way to {step.action} {step.item}")
+        source = self._source(step, fitting)
+        tool, runs = fitting[source.name].tool, math.ceil(step.count / _mean([fitting[source.name].drop], step.item))
+        if step.action == "shear":
+            self._wear(tool, runs)
+        else:
+            self._spend(tool, runs)
+        if source.rock:
+            self._tunnel(source.descent + runs * source.rock, step, runs)
 
     def _mine(self, step: Step) -> None:
         source = self._source(step, self._game.blocks)
@@ -107,8 +120,7 @@ class Replay:
         needed = batches * recipe.ticks
         _require(heat >= needed, f"it takes {needed} ticks of fuel, and the fuel given burns for {heat}")
         for item, count in (Counter(step.inputs) + Counter(step.fuel)).items():
-            _require(self.have[item] >= count, f"it uses {count} {item}, with {self.have[item]} held")
-            self._gain(item, -count)
+            self._spend(item, count)
         for container, count in recipe.returns:
             self._gain(container, count * batches)
 
@@ -136,6 +148,10 @@ class Replay:
             _require(self.uses_left[tool] >= uses, f"it takes {uses} uses of {tool}, with {self.uses_left[tool]} left")
             self.uses_left[tool] -= uses
             self.have[tool] = min(self.have[tool], math.ceil(self.uses_left[tool] / durability))
+
+    def _spend(self, item: str, count: int) -> None:
+        _require(self.have[item] >= count, f"it uses {count} {item}, with {self.have[item]} held")
+        self._gain(item, -count)
 
     def _gain(self, item: str, count: int) -> None:
         self.have[item] += count

@@ -34,6 +34,11 @@ class LearnedKnowledge:
     def graph(self) -> KnowledgeGraph:
         return self._beliefs.graph
 
+    @property
+    def planner(self) -> Planner:
+        """It knows only the sources that the agent can perceive."""
+        return self._beliefs.planning[0]
+
     def start_from(self, evidence: Iterable[Evidence]) -> None:
         """Forget all but `evidence`, so that an episode depends on the memory alone and not on the one before."""
         if (stored := tuple(evidence)) != self._stored.evidence:

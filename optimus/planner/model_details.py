@@ -93,15 +93,18 @@ class Reviewer:
         """At least one. When none is legal, the first has the most telling fault."""
         for way in self._ways(line):
             runs = math.ceil(round(line.count / way.count, 6))
+            inputs = dict(
+                sum((_drawn(each.items, each.count * runs, have) for each in way.ingredients), Counter[str]())
+            )
             if way.source:
                 for tool in sorted(way.ticks, key=lambda tool: self._preference(tool, way, have)):
                     ticks = round(way.trip + runs * way.ticks[tool])
-                    yield replace(line, source=way.source, tool=tool, wear={tool: runs} if tool else {}, ticks=ticks)
+                    wear = {tool: runs} if tool else {}
+                    yield replace(line, source=way.source, inputs=inputs, tool=tool, wear=wear, ticks=ticks)
             else:
-                inputs = sum((_drawn(each.items, each.count * runs, have) for each in way.ingredients), Counter[str]())
-                fuel = self._fuel(runs * way.heat, have - inputs, later) if way.heat else {}
+                fuel = self._fuel(runs * way.heat, have - Counter(inputs), later) if way.heat else {}
                 ticks = round(way.trip + runs * way.ticks[None])
-                yield replace(line, inputs=dict(inputs), fuel=fuel, station=way.station, ticks=ticks)
+                yield replace(line, inputs=inputs, fuel=fuel, station=way.station, ticks=ticks)
         yield replace(line, source=line.item) if line.action in ("mine", "kill") else line
 
     def _preference(self, tool: str | None, way: Way, have: Counter[str]) -> tuple[bool, float]:

@@ -6,7 +6,7 @@ from optimus.backbones.backbone import Form, Reply
 from optimus.core.game import Game
 from optimus.core.goal import Step
 
-ACTIONS = ("mine", "craft", "smelt", "kill")
+ACTIONS = ("mine", "craft", "smelt", "kill", "shear", "fill")
 MOST_STEPS = 24
 
 _ORNAMENT = re.compile(r"^\W*(?:(?:step\s*)?\d+\s*[.):]\W*)?|minecraft:")  # bullets and numbering

@@ -114,7 +114,7 @@ class Prices:
     def _siblings(self, way: Way) -> list[str]:
         """The other items that are gathered just as `way` gathers its own."""
         others = [other for other in self.ways if other.source and way.source and other.item != way.item]
-        return list({other.item: None for other in others if (other.count, other.ticks) == (way.count, way.ticks)})
+        return list({other.item: None for other in others if other.effort == way.effort})
 
     def _counterparts(self, way: Way, item: str) -> list[Way]:
         """The recipes that do to one `item` what `way` does to its one ingredient: birch planks for oak planks."""

@@ -36,10 +36,15 @@ def provisioned(steps: Sequence[Step], game: Game) -> list[Step]:
     rock = [_rock_dug(step, game) for step in steps]
     if not any(rock):
         return list(steps)
-    spare_logs = 1 + (sum(rock) + BAD_LUCK * max(_rock_for_each(step, game) for step in steps)) // ROCK_PER_LOG
+    spare_logs = logs_for(sum(rock), max(_rock_for_each(step, game) for step in steps))
     steps = [replace(s, count=s.count + spare_logs) if s.source in game.tags["logs"] else s for s in steps]
     descent = next(index for index, blocks in enumerate(rock) if blocks)
     return _deferring_stations(steps[: descent + 1], game) + steps[descent + 1 :]
+
+
+def logs_for(rock: int, rock_for_each: int) -> int:
+    """For the pickaxes that dig so much rock, in search of an ore that takes `rock_for_each` to find."""
+    return 1 + (rock + BAD_LUCK * rock_for_each) // ROCK_PER_LOG
 
 
 def _rock_dug(step: Step, game: Game) -> int:

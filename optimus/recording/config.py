@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, 
 from optimus.backbones.backbone import Backbone
 from optimus.backbones.load import check_backbone, load_backbone
 from optimus.core.ablation import ABLATIONS, Ablation
+from optimus.core.editions import LATEST, Edition
 from optimus.core.rules import load_game
 from optimus.memory.places import default_directory
 from optimus.planner.task import parse_task
@@ -54,7 +55,8 @@ def _backbone(name: str, token_cap: int | None) -> Backbone:
 
 
 class RunConfig(Makeup):
-    format: Literal[1] = 1  # of every file in the run's directory
+    format: Literal[2] = 2  # of every file in the run's directory
+    edition: Edition = LATEST  # of the embedded world
     version: str = Field(default_factory=lambda: metadata.version("optimus"))
     task: str
     world: str = "overworld"
@@ -85,4 +87,6 @@ class RunConfig(Makeup):
             parse_task(self.task, load_game())
 
     def make_env(self, render_size: tuple[int, int] | None = None) -> gymnasium.Env[Any, Any]:
-        return gymnasium.make(WORLDS[self.world], render_mode="rgb_array", render_size=render_size)
+        return gymnasium.make(
+            WORLDS[self.world], render_mode="rgb_array", render_size=render_size, edition=self.edition
+        )

@@ -1,18 +1,17 @@
 """The files of a run, written as it goes and read back."""
 
 import dataclasses
-import itertools
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
-from typing import Any, Self, TextIO, get_args
+from typing import Any, TextIO, get_args
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from optimus.core.contract import Action
+from optimus.core.editions import migrated
 from optimus.core.errors import InputError
 from optimus.core.events import Acted, Episode, Event, Listener
 from optimus.core.validation import validated
@@ -24,13 +23,6 @@ CONFIG, EVENTS, ACTIONS, RESULT, VIDEO = "config.json", "events.jsonl", "actions
 @dataclasses.dataclass(frozen=True)
 class RunDirectory:
     path: Path
-
-    @classmethod
-    def fresh(cls, parent: Path = Path("runs")) -> Self:
-        """A folder named for this moment. It is not made until something is written."""
-        now = f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
-        paths = (parent / (f"{now}_{attempt}" if attempt > 1 else now) for attempt in itertools.count(1))
-        return cls(next(path for path in paths if not path.exists()))
 
     @property
     def video(self) -> Path:
@@ -65,7 +57,7 @@ class RunDirectory:
 
     def config(self) -> RunConfig:
         with self._faults("read"):
-            return validated(RunConfig, json.loads((self.path / CONFIG).read_bytes()))
+            return validated(RunConfig, migrated(json.loads((self.path / CONFIG).read_bytes())))
 
     def actions(self) -> list[Action]:
         with self._faults("read"):

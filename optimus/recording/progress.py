@@ -12,6 +12,7 @@ ENDINGS = {
     "died": "Died",
     "out_of_time": "Out of time",
     "no_plan": "No plan",
+    "unmet": "Not done",
     "interrupted": "Interrupted",
 }
 

@@ -20,7 +20,7 @@ def export_skills(
     library: Library, directory: Path, names: Iterable[str] | None = None, force: bool = False
 ) -> list[Path]:
     """The named skills, or else all, with all that they call. Nothing is written if an edit would be lost."""
-    chosen = [entry.skill for entry in library.entries()] if names is None else [_named(library, n) for n in names]
+    chosen = [entry.skill for entry in library.entries()] if names is None else list(map(library.named, names))
     skills = {each.name: each for skill in chosen for each in (skill, *library.callees(skill))}
     files = {directory / f"{name}.py": skill for name, skill in skills.items()}
     for path, skill in files.items():
@@ -64,10 +64,14 @@ def siblings(path: Path, skill: Skill) -> list[Skill]:
     return reachable(skill, find)
 
 
-def _named(library: Library, name: str) -> Skill:
-    if skill := library.get(name):
-        return skill
-    raise InputError(f"The library has no skill named {name!r}.")
+def read_skill_files(paths: Iterable[Path]) -> list[Skill]:
+    """With their siblings, each once, and after what it calls."""
+    skills: dict[str, Skill] = {}
+    for path in paths:
+        for skill in (given := read_skill_file(path), *siblings(path, given)):
+            if skills.setdefault(skill.name, skill).key != skill.key:
+                raise InputError(f"{path} brings a second skill named {skill.name}. Add one at a time.")
+    return sorted(skills.values(), key=lambda skill: len(reachable(skill, skills.get)))
 
 
 def _holds_version_of(path: Path, name: str, library: Library) -> bool:
@@ -78,7 +82,7 @@ def _holds_version_of(path: Path, name: str, library: Library) -> bool:
 
 
 def _header(skill: Skill, library: Library) -> str:
-    entry = next(entry for entry in library.versions(skill.name) if entry.skill.key == skill.key)
+    entry = library.entry(skill)
     origin = "Compiled from a plan" if skill.author == COMPILED else f"By {' '.join(skill.author.split())}"
     record = f"{entry.successes} of {entry.runs} runs succeeded"
     ticks = "" if entry.mean_ticks is None else f", in {entry.mean_ticks:,.0f} ticks on average"

@@ -1,7 +1,7 @@
 """The training loop."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +18,9 @@ from optimus.training.samples import Sample
 BATCH, POOL = 16, 10_000
 MUON_RATE, ADAM_RATE, WARM_UP = 0.012, 0.003, 60
 DISTORTION_ODDS = 0.3
-PRECIOUS_WEIGHT = 2.0
 FOCUS = 7.0  # grid cells
+ON_PLANE = 1e-3  # blocks
+HALF_IS_FAST = torch.cpu._is_avx512_bf16_supported()
 
 
 class Batch(NamedTuple):
@@ -32,14 +33,18 @@ class Batch(NamedTuple):
     distances: Tensor
 
 
-def fit(network: Network, stream: Iterator[Sample], steps: range, rng: np.random.Generator) -> Iterator[float]:
-    """Train in place, on the network's device, and yield each step's loss. `steps` may start late, to resume."""
+def fit(
+    network: Network, stream: Iterator[Sample], steps: range, rng: np.random.Generator, weights: Mapping[str, float]
+) -> Iterator[float]:
+    """Train in place, on the network's device, and yield each step's loss.
+
+    `steps` may start late, to resume. `weights` names the kinds that count for more than others.
+    """
     device = next(network.parameters()).device
     kernels = [layer.conv.weight for layer in network.modules() if isinstance(layer, Layer)]
     muon = Muon(kernels)
     adam = torch.optim.AdamW([p for p in network.parameters() if all(p is not k for k in kernels)], weight_decay=0)
-    precious = [name.endswith(("_ore", "_log", "lava")) for name in network.kinds]
-    importance = torch.tensor([PRECIOUS_WEIGHT if is_precious else 1.0 for is_precious in precious], device=device)
+    importance = torch.tensor([weights.get(kind, 1.0) for kind in network.kinds], device=device)
     # Neighbours in the stream show the same place, so batches are drawn from a pool that the stream keeps fresh.
     pool = list(itertools.islice(stream, min(POOL, BATCH * len(steps))))
     network.train()
@@ -65,7 +70,9 @@ def collate(samples: Sequence[Sample], rng: np.random.Generator) -> Batch:
         distances = np.where(sample.kinds > 0, sample.distances, 1)
         offsets = grid.reshape(-1, 3)[sample.pixels] * distances[:, None]
         hits = eye + offsets
-        axes = np.abs(hits - hits.round()).argmin(1)  # a ray ends on a grid plane
+        # A ray ends on a grid plane, unless it meets an animal or a plant. Those are taken to face the eye.
+        gaps = np.abs(hits - hits.round())
+        axes = np.where(gaps.min(1) < ON_PLANE, gaps.argmin(1), np.abs(offsets).argmax(1))
         planes = np.log(np.abs(offsets[np.arange(len(axes)), axes]).clip(0.05))
         frame = encode_frame(distort(sample.rgb, rng, DISTORTION_ODDS))
         rows.append((frame, encode_rays(eye, grid), sample.pixels, sample.kinds, axes, planes, distances))
@@ -73,8 +80,9 @@ def collate(samples: Sequence[Sample], rng: np.random.Generator) -> Batch:
 
 
 def _loss(network: Network, batch: Batch, importance: Tensor) -> Tensor:
-    output = network(batch.frames, batch.geometry)
-    output = output[torch.arange(len(output))[:, None], batch.pixels].flatten(0, 1)
+    with torch.autocast("cpu", torch.bfloat16, enabled=HALF_IS_FAST):
+        output = network(batch.frames, batch.geometry)
+    output = output[torch.arange(len(output))[:, None], batch.pixels].flatten(0, 1).float()
     prediction, kinds, axes = Prediction.split(output), batch.kinds.flatten(), batch.axes.flatten()
     error = (prediction.planes.gather(1, axes[:, None])[:, 0] - batch.planes.flatten()).abs()
     log_spread = prediction.spreads.gather(1, axes[:, None])[:, 0].clamp(-6, 2)

@@ -6,7 +6,7 @@ from optimus.controller.network import GRID
 from optimus.controller.perception import Percept
 from optimus.core.geometry import Point, pixel_rays
 from optimus.core.kernel import Array
-from optimus.training.scenes import KINDS, LABELLED_RANGE, label_rays
+from optimus.training.labels import KINDS, LABELLED_RANGE, label_rays
 from optimus.worlds.overworld.env import Overworld
 
 
@@ -18,6 +18,7 @@ class TrueLabels:
 
     def see(self, rgb: Array, eye: Point, pitch: float, yaw: float, field_of_view: float) -> Percept:
         rays = pixel_rays(*GRID, field_of_view, pitch, yaw).reshape(-1, 3)
-        kinds, distances = label_rays(self._world.simulation.voxels, eye, rays)
+        simulation = self._world.simulation
+        kinds, distances = label_rays(simulation.voxels, simulation.herds, eye, rays)
         certain = np.ones(len(rays), np.float32)
         return Percept(rays, kinds.astype(np.uint8), certain, distances.clip(max=LABELLED_RANGE), certain)

@@ -1,51 +1,42 @@
 """Views of the embedded world as a player meets them: in the open, at trees, in caves, in water and in tunnels."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from optimus.controller.network import FRAME, GRID
-from optimus.core.geometry import SIDES, Cell, Point, angles_to, cell_at, centre, heading, pixel_rays, shifted
+from optimus.core.geometry import SIDES, Cell, Point, angles_to, centre, heading, pixel_rays, shifted
 from optimus.core.kernel import Array
 from optimus.core.rules import load_game
+from optimus.training.labels import BUILT, FLOWERS, KINDS, LOGS, ORES, label_rays
 from optimus.training.samples import Sample
+from optimus.worlds.overworld.boxes import cubes
 from optimus.worlds.overworld.caves import LAVA_LEVEL
 from optimus.worlds.overworld.collision import overlaps
+from optimus.worlds.overworld.drops import DROP_SIDE
 from optimus.worlds.overworld.env import GAME
+from optimus.worlds.overworld.herds import Herds
 from optimus.worlds.overworld.landscape import SEA_LEVEL, Biome
-from optimus.worlds.overworld.palette import AIR, CUBE, CUTOUT, IDS, KIND, LAVA, NAMES, SHAPE, VOID, WATER, is_solid
-from optimus.worlds.overworld.rays import trace, trace_all
+from optimus.worlds.overworld.palette import AIR, CUBE, CUTOUT, IDS, LAVA, SHAPE, VOID, WATER, is_solid
+from optimus.worlds.overworld.rays import trace
 from optimus.worlds.overworld.render import Renderer
 from optimus.worlds.overworld.spawning import spawn
+from optimus.worlds.overworld.species import SPECIES
 from optimus.worlds.overworld.terrain import Terrain
 from optimus.worlds.overworld.textures import make_style
 from optimus.worlds.overworld.voxels import Voxels
 
-ORES = ("coal_ore", "iron_ore", "gold_ore", "redstone_ore", "lapis_ore", "diamond_ore")
-LOGS = ("oak_log", "birch_log", "spruce_log")
-BUILT = ("cobblestone", "crafting_table", "furnace")
 ODDITIES = (
     *("iron_ore", "gravel", "lava", "water", "obsidian", "cobblestone", "bedrock"),
     *("andesite", "granite", "diorite", "sandstone", "dirt", "air"),
 )
-KINDS = (
-    *("air", "stone", "granite", "diorite", "andesite", "bedrock", "obsidian", "dirt", "grass_block", "sand"),
-    *("sandstone", "gravel", "oak_leaves", "birch_leaves", "spruce_leaves", "cactus", "water", "lava"),
-    *(ORES + LOGS + BUILT),
-)
-VIEW, LABELLED_RANGE, RAYS = 48, 44.0, 1024
+VIEW, RAYS = 48, 1024
+SNOWY = 0.14  # of sites; a spawn lies at the edge of a biome, and so seldom in the cold
 SITE_BIOMES = [Biome.FOREST] * 4 + [Biome.PLAINS] * 2 + [Biome.TAIGA, Biome.RIVER] + list(Biome)
 
-_KIND_OF_BLOCK = np.array([KINDS.index(name) if name in KINDS else 0 for name in NAMES])
 _SOLID = SHAPE >= CUTOUT
-
-
-def label_rays(voxels: Voxels, eye: Point, rays: Array) -> tuple[Array, Array]:
-    """The kind that each ray meets, and how far away. Rays pass through plants, and through water from inside it."""
-    stops = (_KIND_OF_BLOCK > 0) & ((KIND != WATER) | (KIND[voxels[cell_at(eye)]] != WATER))
-    blocks, distances = trace_all(voxels.cells, stops, eye, rays, LABELLED_RANGE)
-    return _KIND_OF_BLOCK[blocks], distances
 
 
 def samples(seed: int, styles: Sequence[int]) -> Iterator[Sample]:
@@ -53,7 +44,7 @@ def samples(seed: int, styles: Sequence[int]) -> Iterator[Sample]:
     rng = np.random.default_rng(seed)
     while True:
         site = Site(rng, styles)
-        for scene in (site.open_air, site.trees, site.caves, site.water, site.mines, site.breaches):
+        for scene in (site.open_air, site.trees, site.water, site.wildlife, site.caves, site.mines, site.breaches):
             yield from scene()
 
 
@@ -66,6 +57,10 @@ class Site:
         self.middle = spawn(terrain, [SITE_BIOMES[rng.integers(len(SITE_BIOMES))]])
         self.voxels = Voxels(terrain, VIEW)
         self.voxels.follow(centre(self.middle))
+        if rng.random() < SNOWY:
+            self.voxels.cells[self.voxels.cells == IDS["grass_block"]] = IDS["snow_block"]
+        self.herds = Herds(self.game, self.voxels)
+        self.herds.follow(centre(self.middle))
         fov = self.game.body.field_of_view
         self.renderers = [Renderer(make_style(int(style)), FRAME, fov, VIEW) for style in rng.choice(styles, 6)]
 
@@ -86,6 +81,23 @@ class Site:
                         break
                 self.voxels[shifted(base, dy=(1, 0, 2, 3, 4, 5)[height])] = AIR
 
+    def wildlife(self) -> Iterator[Sample]:
+        """Animals, plants and clay, far thicker than in nature, from near and far."""
+        rng, spots = self.rng, self._spots(400, lowest=SEA_LEVEL)
+        for x, y, z in spots[:16]:
+            self.herds.add(str(rng.choice(SPECIES)), (x + rng.random(), y, z + rng.random()))
+        for spot in spots[16:56]:
+            plant = IDS[rng.choice([*FLOWERS, "sugar_cane"])]
+            for level in range(rng.integers(1, 4) if plant == IDS["sugar_cane"] else 1):
+                self.voxels[shifted(spot, dy=level)] = plant
+        for spot, (dx, dz) in itertools.product(spots[56:60], SIDES):
+            if SHAPE[self.voxels[ground := shifted(spot, dx, -1, dz)]] == CUBE:
+                self.voxels[ground] = IDS["clay"]
+        for subject in spots[:30] + spots[56:58]:
+            distance = rng.choice([1.5, 2, 3, 4, 6, 9, 14])
+            feet = min(spots, key=lambda spot: abs(math.dist(spot, subject) - distance))
+            yield self._photograph(feet, target=subject, spread=14)
+
     def caves(self) -> Iterator[Sample]:
         for feet in self._spots(16, highest=SEA_LEVEL - 3) + self._spots(8, highest=13):
             for _ in range(3):
@@ -96,6 +108,8 @@ class Site:
         wet = self._patch() == WATER
         for feet in self._pick(wet & ~np.roll(wet, -1, -1), 12) + self._pick(wet, 3):
             yield self._photograph(feet, self.rng.normal(5, 30), afloat=True)
+        for feet in self._spots(8, lowest=SEA_LEVEL, highest=SEA_LEVEL):
+            yield self._photograph(feet, self.rng.normal(22, 12))
 
     def mines(self) -> Iterator[Sample]:
         depths = self.rng.integers(5, [14, 14, 30, 55, 55]).tolist()
@@ -168,21 +182,24 @@ class Site:
         dx, dz = SIDES[self.rng.integers(4)]
         self.voxels[shifted(feet, dx, int(self.rng.random() < 0.3), dz)] = IDS[self.rng.choice(BUILT)]
 
-    def _photograph(self, feet: Cell, pitch: float = 0, target: Cell | None = None, afloat: bool = False) -> Sample:
+    def _photograph(
+        self, feet: Cell, pitch: float = 0, target: Cell | None = None, afloat: bool = False, spread: float = 6
+    ) -> Sample:
         rng, body = self.rng, self.game.body
         x, y, z = self._stance(feet, lift=rng.uniform(0, 1.2) if afloat or rng.random() < 0.12 else 0.0)
         eye, yaw = (x, y + body.eye_height, z), rng.uniform(-180, 180)
         if target:
-            pitch, yaw = rng.normal(angles_to(eye, centre(target)), 6)
+            pitch, yaw = rng.normal(angles_to(eye, centre(target)), spread)
         pitch = float(np.clip(pitch, -90, 90))
 
         distance, aimed, _ = trace(self.voxels.cells, _SOLID, eye, heading(pitch, yaw), body.reach)
         dug = aimed if distance <= body.reach and rng.random() < 0.2 else None
         renderer = self.renderers[rng.integers(len(self.renderers))]
-        rgb = renderer.draw(self.voxels, eye, pitch, yaw, self._litter(target or feet), dug, rng.random())
+        boxes = np.concatenate([self._litter(target or feet), self.herds.parts(eye)[0]])
+        rgb = renderer.draw(self.voxels, eye, pitch, yaw, boxes, dug, rng.random())
         pixels = rng.choice(GRID[0] * GRID[1], RAYS, replace=False)
         rays = pixel_rays(*GRID, body.field_of_view, pitch, yaw).reshape(-1, 3)[pixels]
-        return Sample(rgb, eye, pitch, yaw, body.field_of_view, pixels, *label_rays(self.voxels, eye, rays))
+        return Sample(rgb, eye, pitch, yaw, body.field_of_view, pixels, *label_rays(self.voxels, self.herds, eye, rays))
 
     def _stance(self, feet: Cell, lift: float) -> Point:
         half, height = self.game.body.width / 2, self.game.body.height
@@ -199,7 +216,8 @@ class Site:
         looks = [
             IDS[name] for name in self.rng.choice(["cobblestone"] * 6 + ["dirt", *KINDS[1:3], *LOGS, *ORES[:3]], count)
         ]
-        return np.column_stack([np.add(cell, self.rng.uniform([0, -1, 0], [1, 1, 1], (count, 3))), looks])
+        middles = np.add(cell, self.rng.uniform([0, -1, 0], [1, 1, 1], (count, 3)))
+        return cubes(np.column_stack([middles, looks]).tolist(), DROP_SIDE)
 
     def _patch(self) -> Array:
         x, _, z = self.middle

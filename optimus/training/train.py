@@ -11,7 +11,8 @@ from optimus.controller.network import Network, load_network, save_network
 from optimus.controller.perception import LearnedPerception
 from optimus.core.errors import InputError
 from optimus.training.fit import fit
-from optimus.training.scenes import KINDS, samples
+from optimus.training.labels import KINDS, WEIGHTS
+from optimus.training.scenes import samples
 from optimus.training.score import score
 
 # Style 0, the world's default, is in neither range: the agent plays in a look that it never trained on.
@@ -28,12 +29,12 @@ def train(
     """Train until the weights at `path` have had `steps` steps. A run that was stopped goes on from its last save."""
     torch.manual_seed(0)
     network, notes = load_network(path) if path.exists() else (Network(KINDS), {})
-    if network.kinds != KINDS:
+    if not set(network.kinds) <= set(KINDS):
         raise InputError(f"{path} holds weights for another game's blocks")
     done = int(notes.get("steps", 0))
-    network.to(_device(device))
+    network = network.knowing(KINDS).to(_device(device))
     save_network(network, path, {"steps": str(done)})  # so that a path that cannot be written fails now
-    losses = fit(network, samples(done, TRAINING_STYLES), range(done, steps), np.random.default_rng(done))
+    losses = fit(network, samples(done, TRAINING_STYLES), range(done, steps), np.random.default_rng(done), WEIGHTS)
     for step, loss in enumerate(losses, done + 1):
         if step % SAVE_EVERY == 0 or step == steps:
             save_network(network, path, {"steps": str(step)})

@@ -10,10 +10,10 @@ from filelock import FileLock, Timeout
 
 from optimus.core.errors import InputError
 from optimus.core.events import Event
+from optimus.core.files import append_line, mend_lines, whole_lines, write_whole
 from optimus.core.validation import validated
 from optimus.evaluation.exams.marking import ExamReport
 from optimus.evaluation.exams.paper import Answer
-from optimus.evaluation.files import append_line, mend_lines, whole_lines, write_whole
 
 SETTINGS, ANSWERS, TRANSCRIPT, REPORT, LOCK = "exam.json", "answers.jsonl", "transcript.jsonl", "report.json", ".lock"
 FORMAT = 1  # of all those files

@@ -7,15 +7,15 @@ import numpy as np
 from optimus.core.game import Drop
 from optimus.core.geometry import Cell, Point, cell_at
 from optimus.core.kernel import Array
+from optimus.worlds.overworld.boxes import cubes
 from optimus.worlds.overworld.collision import slide
 from optimus.worlds.overworld.inventory import Inventory
-from optimus.worlds.overworld.march import DROP_SIDE
 from optimus.worlds.overworld.palette import DROPPED_LOOKS, IDS, KIND, LAVA, SHAPE, WATER, is_solid
 from optimus.worlds.overworld.player import Player
 from optimus.worlds.overworld.voxels import Voxels, is_active
 
 GRAVITY, DRAG, GROUND_DRAG, BUOYANCY = 0.04, 0.98, 0.588, 0.03
-LIFETIME = 6000
+DROP_SIDE, LIFETIME = 0.25, 6000
 PICKUP_SIDEWAYS, PICKUP_UPRIGHT = 1.0, 0.5  # around the player's box
 DRAWN_WITHIN = 16
 
@@ -26,6 +26,7 @@ class Dropped:
     count: int
     position: Point
     velocity: Point
+    uses_left: int = 0  # 0 for new
     age: int = 0
     resting: bool = False
 
@@ -41,11 +42,11 @@ class Drops:
         elif drop.otherwise:
             self.spawn(drop.otherwise, 1, cell)
 
-    def spawn(self, item: str, count: int, cell: Cell) -> None:
+    def spawn(self, item: str, count: int, cell: Cell, uses_left: int = 0) -> None:
         if count:
             x, y, z = (cell + self._rng.uniform(0.25, 0.75, 3)).tolist()
             vx, vz = self._rng.uniform(-0.1, 0.1, 2).tolist()
-            self.lying.append(Dropped(item, count, (x, y - DROP_SIDE / 2, z), (vx, 0.2, vz)))
+            self.lying.append(Dropped(item, count, (x, y - DROP_SIDE / 2, z), (vx, 0.2, vz), uses_left))
 
     def tick(self, player: Player, inventory: Inventory) -> None:
         body, (x, y, z) = player.body, player.position
@@ -59,18 +60,18 @@ class Drops:
             at = drop.position
             near = abs(at[0] - x) < sideways and abs(at[2] - z) < sideways and lowest < at[1] < highest
             if near and drop.age > body.pickup_delay:
-                drop.count = inventory.add(drop.item, drop.count)
+                drop.count = inventory.add(drop.item, drop.count, drop.uses_left)
         self.lying = [drop for drop in self.lying if drop.count and drop.age < LIFETIME]
 
     def visible_from(self, eye: Point) -> Array:
-        """Rows of x, y, z and the block whose look the item wears."""
+        """As boxes."""
         rows = [
             (x, y + DROP_SIDE, z, IDS.get(drop.item) or IDS[DROPPED_LOOKS.get(drop.item, DROPPED_LOOKS["default"])])
             for drop in self.lying
             for x, y, z in [drop.position]
             if max(abs(x - eye[0]), abs(y - eye[1]), abs(z - eye[2])) < DRAWN_WITHIN
         ]
-        return np.array(rows, np.float64).reshape(-1, 4)
+        return cubes(rows, DROP_SIDE)
 
     def _move(self, drop: Dropped) -> None:
         around = self._voxels[cell_at(drop.position)]

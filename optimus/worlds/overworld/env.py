@@ -7,6 +7,7 @@ import gymnasium
 import numpy as np
 
 from optimus.core.contract import EMPTY, TICKS_PER_SECOND, Observation
+from optimus.core.editions import BARE, LATEST, Edition
 from optimus.core.geometry import cell_at
 from optimus.core.kernel import Array
 from optimus.core.rules import load_game
@@ -41,11 +42,12 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
         max_ticks: int | None = None,
         render_mode: str | None = None,
         render_size: tuple[int, int] | None = None,
+        edition: Edition = LATEST,
     ) -> None:
         self.settings = settings = validated(
             Settings,
             {"image_size": image_size, "view_distance": view_distance, "style": style, "max_ticks": max_ticks}
-            | {"render_mode": render_mode, "render_size": render_size},
+            | {"render_mode": render_mode, "render_size": render_size, "edition": edition},
         )
         self.render_mode = render_mode
         self.game = load_game(GAME)
@@ -62,15 +64,21 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
     ) -> tuple[Observation, dict[str, Any]]:
         start = read_start(options, self.game)
         super().reset(seed=seed)
-        terrain = Terrain(self.game, int(self.np_random.integers(2**62)))
+        alive = self.settings.edition != BARE
+        terrain = Terrain(self.game, int(self.np_random.integers(2**62)), dressed=alive)
         voxels = Voxels(terrain, self.settings.view_distance)
-        self.simulation = Simulation(self.game, voxels, start.point_in(terrain), self.np_random)
+        self.simulation = Simulation(self.game, voxels, start.point_in(terrain), self.np_random, alive)
         for item, count in start.inventory.items():
             self.simulation.inventory.add(item, count, start.uses_left.get(item))
         x, _, z = cell_at(self.simulation.player.position)
-        return self._observe(), {"ticks": 0, "biome": terrain.biome(x, z).name.lower()}
+        return self.observe(), {"ticks": 0, "biome": terrain.biome(x, z).name.lower()}
 
     def step(self, action: Mapping[str, Any]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        info = self.advance(action)
+        return self.observe(), 0.0, *self._ending(), info
+
+    def advance(self, action: Mapping[str, Any]) -> dict[str, Any]:
+        """A step that draws no frame, and returns only its `info`."""
         keys, simulation = spaces.read_action(action, self.item_names), self.simulation
         info: dict[str, Any] = {}
         if not any(self._ending()) and (refusals := simulation.begin(keys)):
@@ -80,7 +88,7 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
                 simulation.tick(keys)
         if simulation.player.death:
             info["death"] = simulation.player.death
-        return self._observe(), 0.0, *self._ending(), info | {"ticks": simulation.ticks}
+        return info | {"ticks": simulation.ticks}
 
     def render(self) -> Any:
         return self._draw(self._camera) if self.render_mode == "rgb_array" else None
@@ -90,10 +98,11 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
 
     def _draw(self, renderer: Renderer) -> Array:
         simulation, player = self.simulation, self.simulation.player
-        drops, dug, progress = simulation.drops.visible_from(player.eye), simulation.digging, simulation.dig_progress
-        return renderer.draw(simulation.voxels, player.eye, player.pitch, player.yaw, drops, dug, progress)
+        boxes = np.concatenate([simulation.drops.visible_from(player.eye), simulation.herds.parts(player.eye)[0]])
+        dug, progress = simulation.digging, simulation.dig_progress
+        return renderer.draw(simulation.voxels, player.eye, player.pitch, player.yaw, boxes, dug, progress)
 
-    def _observe(self) -> Observation:
+    def observe(self) -> Observation:
         player, inventory = self.simulation.player, self.simulation.inventory
         return {
             "rgb": self._draw(self._eyes),
@@ -106,7 +115,7 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
             },
             "life_stats": {
                 "life": np.array([player.health], np.float32),
-                "food": np.array([20], np.float32),
+                "food": np.array([player.hunger.food], np.float32),
                 "oxygen": np.array([max(player.air, 0)], np.float32),
             },
         }

@@ -20,11 +20,16 @@ class Biome(IntEnum):
 
 
 @hot_kernel
+def warmth_at(key: int, x: int, z: int) -> float:
+    return fractal(mix(key, 2), x, z, 640.0, 4)
+
+
+@hot_kernel
 def column(key: int, x: int, z: int) -> tuple[int, int]:
     """The height of the top block, and the biome."""
     inland = fractal(mix(key, 0), x, z, 900.0, 4) + 0.17
     uplift = smoothstep(0.2, 0.42, fractal(mix(key, 1), x, z, 520.0, 2)) * smoothstep(0.0, 0.15, inland)
-    warmth = fractal(mix(key, 2), x, z, 640.0, 4)
+    warmth = warmth_at(key, x, z)
     moisture = fractal(mix(key, 3), x, z, 330.0, 4)
     from_river = abs(fractal(mix(key, 4), x, z, 480.0, 3))
 

@@ -12,17 +12,18 @@ import numpy as np
 
 from optimus.core.geometry import Cell, Point
 from optimus.core.kernel import Array, hot_kernel
+from optimus.worlds.overworld.boxes import COS, HALF, LOOK, SIN, in_box_axes
 from optimus.worlds.overworld.palette import AIR, CUBE, CUTOUT, LIQUID, PLANT
 from optimus.worlds.overworld.textures import BOTTOM, LEVELS, SIDE, TOP
 from optimus.worlds.overworld.voxels import CEILING, block_at
 
 LANES = 64
-X, Y, Z, X_PLUS_Z, X_MINUS_Z = range(5)  # rows of `rays`; plants stand on the diagonals
+# Rows of `rays`. Plants stand on the diagonals, and the last two are the axes of the box being drawn.
+X, Y, Z, X_PLUS_Z, X_MINUS_Z, ACROSS, ALONG = DIRECTIONS = range(7)
 DISTANCE, TEXEL, LIGHT = range(3)  # rows of a layer of hits
 SLOPE_UNIT = 4096  # slopes are integers, whose minimum and maximum vectorise
 SEAM = 2e-4  # faces overlap by this, so that no ray slips between two
 SHADOW_RANGE = 24
-DROP_SIDE = 0.25
 
 f32 = np.float32
 Lights = tuple[float, float, float, float]
@@ -178,15 +179,24 @@ def _draw_plant(tile: Tile, corner: Point, texture: int, opaque: Array) -> None:
 
 
 @hot_kernel
-def draw_drop(tile: Tile, middle: Point, block: int) -> None:
-    """A small cube about `middle`, which is relative to the eye."""
+def draw_box(scene: Scene, tile: Tile, box: Array) -> None:
+    """A dropped item or a part of an animal: a row of `boxes.COLUMNS`."""
+    rays, sin, cos = tile.rays, box[SIN], box[COS]
+    for lane in range(LANES):
+        rays[ACROSS, lane] = rays[X, lane] * f32(cos) + rays[Z, lane] * f32(sin)
+        rays[ALONG, lane] = rays[Z, lane] * f32(cos) - rays[X, lane] * f32(sin)
+    middle, rows = (
+        in_box_axes(box, (box[X] - scene.eye[0], box[Y] - scene.eye[1], box[Z] - scene.eye[2])),
+        (ACROSS, Y, ALONG),
+    )
     for axis in range(3):
-        plane = middle[axis] - math.copysign(DROP_SIDE / 2, middle[axis])
+        plane = middle[axis] - math.copysign(box[HALF + axis], middle[axis])
         across, down = Z if axis == X else X, Z if axis == Y else Y
-        u, v = (0.5 - middle[across] / DROP_SIDE, 1 / DROP_SIDE), (0.5 + middle[down] / DROP_SIDE, -1 / DROP_SIDE)
+        width, height = 2 * box[HALF + across], 2 * box[HALF + down]
+        u, v = (0.5 - middle[across] / width, 1 / width), (0.5 + middle[down] / height, -1 / height)
         light = 0.72 if axis == X else 0.85 if axis == Z else 1.0
-        texture = _texture(block, TOP if axis == Y else SIDE, 1)
-        _draw_face(tile.rays, tile.solid, axis, plane, across, u, down, v, texture, (light, light, light, light), None)
+        texture, lights = _texture(int(box[LOOK]), TOP if axis == Y else SIDE, 1), (light, light, light, light)
+        _draw_face(rays, tile.solid, rows[axis], plane, rows[across], u, rows[down], v, texture, lights, None)
 
 
 @hot_kernel

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from optimus.core.contract import EMPTY
+from optimus.core.editions import Edition
 from optimus.core.errors import InputError
 from optimus.core.game import Game
 from optimus.core.geometry import Point
@@ -24,6 +25,7 @@ Height = Annotated[float, Field(ge=1, le=CEILING, allow_inf_nan=False)]
 
 
 class Settings(BaseModel):
+    edition: Edition
     image_size: tuple[Pixels, Pixels]
     view_distance: int = Field(ge=8, le=240)
     style: NonNegativeInt

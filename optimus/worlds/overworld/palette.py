@@ -17,10 +17,12 @@ def read_table(name: str) -> dict[str, Any]:
 
 _TABLE = read_table("blocks")
 LOOKS: dict[str, dict[str, Any]] = _TABLE["blocks"]
+SKINS: dict[str, dict[str, Any]] = _TABLE["skins"]
 DROPPED_LOOKS: dict[str, str] = _TABLE["dropped"]
 
 NAMES = ("air", *(name for name, look in LOOKS.items() for _ in range(STATES if "flow_ticks" in look else 1)))
 IDS = {name: NAMES.index(name) for name in NAMES}
+SKIN_IDS = {name: len(NAMES) + index for index, name in enumerate(SKINS)}  # their textures follow the blocks'
 WATER, LAVA = IDS["water"], IDS["lava"]
 
 _SHAPES = {"plant": PLANT, "liquid": LIQUID, "cutout": CUTOUT, "cube": CUBE}

@@ -143,3 +143,37 @@ def twigs(brush: Brush, colour: Array) -> Array:
 
 def flame(brush: Brush, stick: Array, fire: Array) -> Array:
     return over((abs(COLUMNS - 7.5) < 1) & (ROWS > 5), over(ROWS < 8, brush.grain(fire), brush.grain(stick)))
+
+
+def powder(brush: Brush, colour: Array) -> Array:
+    return brush.shade(colour, brush.noise(0.8, 0.8), 0.025)
+
+
+def patches(brush: Brush, colour: Array, spots: Array) -> Array:
+    return over(brush.noise(1.8, 1.8) > 0.75, brush.grain(spots, 0.03), brush.grain(colour))
+
+
+def stalks(brush: Brush, colour: Array) -> Array:
+    joints = (ROWS + COLUMNS // 4 * 2) % 5 == 0
+    return over((COLUMNS + 3) % 4 < 2, over(joints, brush.grain(colour * 0.7), brush.grain(colour)))
+
+
+def bloom(brush: Brush, stem: Array, petals: Array, heart: Array) -> Array:
+    from_heart = np.hypot(ROWS - brush.rng.integers(5, 8), COLUMNS - 7.5)
+    head = over(from_heart < 1.2, brush.grain(heart), brush.grain(petals, 0.05))
+    return over(from_heart < brush.rng.uniform(2.6, 3.4), head, _stem(brush, stem))
+
+
+def cup(brush: Brush, stem: Array, petals: Array) -> Array:
+    head = (abs(COLUMNS - 7.5) < 2.5) & (abs(ROWS - brush.rng.integers(4, 7)) < 2.5)
+    return over(head, brush.grain(petals, 0.05), _stem(brush, stem))
+
+
+def bells(brush: Brush, stem: Array, petals: Array) -> Array:
+    hanging = (abs(ROWS - 6.5) < 4) & (abs(abs(COLUMNS - 7.5) - 2) < 1.5) & ((ROWS + 2 * (COLUMNS > 7)) % 4 < 2)
+    return over(hanging, brush.grain(petals, 0.03), _stem(brush, stem))
+
+
+def _stem(brush: Brush, colour: Array) -> Array:
+    spread = abs(COLUMNS - 7.5)
+    return over((ROWS > 6) & ((spread < 1) | (abs(ROWS + spread - 15) < 1) & (spread < 4)), brush.grain(colour, 0.12))

@@ -6,6 +6,7 @@ from optimus.core.contract import Action
 from optimus.core.game import Body
 from optimus.core.geometry import Cell, Point, cell_at, wrapped
 from optimus.worlds.overworld.collision import SKIN, immersion, overlaps, slide
+from optimus.worlds.overworld.hunger import Hunger
 from optimus.worlds.overworld.palette import CUBE, FILL_HEIGHT, IDS, KIND, LAVA, SHAPE, WATER
 from optimus.worlds.overworld.voxels import Voxels
 
@@ -17,19 +18,19 @@ JUMP, SPRINT_JUMP, CLIMB_ASHORE, JUMP_PAUSE = 0.42, 0.2, 0.3, 10
 SPRINT, SNEAK, KEY_STRENGTH = 1.3, 0.3, 0.98
 WADING_DEPTH, STEP = 0.4, 0.6
 REST = 0.003  # anything slower stops
-IMMUNE_TICKS, BURN_TICKS, HEAL_TICKS = 10, 300, 80
+IMMUNE_TICKS, BURN_TICKS = 10, 300
 
 
 class Player:
-    def __init__(self, body: Body, voxels: Voxels, position: Point, yaw: float) -> None:
-        self.body, self.voxels = body, voxels
+    def __init__(self, body: Body, voxels: Voxels, position: Point, yaw: float, hunger: Hunger) -> None:
+        self.body, self.voxels, self.hunger = body, voxels, hunger
         self.position, self.pitch, self.yaw = position, 0.0, yaw
         self.velocity: Point = (0.0, -GRAVITY * FALL_DRAG, 0.0)
         self.grounded = self._is_supported(0, 0, depth=0.01)
         self.health, self.air = float(body.health), body.air
         self.death: str | None = None  # its cause
         self._fallen = 0.0
-        self._jump_pause = self._immune = self._burning = self._healing = 0
+        self._jump_pause = self._immune = self._burning = 0
         self._last_damage = 0.0
 
     @property
@@ -62,7 +63,7 @@ class Player:
         liquid, sneaking = max(water, lava), bool(action.get("sneak"))
         forward = bool(action.get("forward")) - bool(action.get("back"))
         right = bool(action.get("right")) - bool(action.get("left"))
-        sprinting = bool(action.get("sprint")) and forward > 0 and not (sneaking or liquid)
+        sprinting = bool(action.get("sprint")) and forward > 0 and not (sneaking or liquid) and self.hunger.can_sprint
         self._jump(bool(action.get("jump")), liquid, sprinting)
 
         walking = self.grounded and not liquid
@@ -71,7 +72,10 @@ class Player:
         self._push(forward * push * (SPRINT if sprinting else 1), right * push * (SPRINT if sprinting else 1))
         # It must rise this far to be clear of every cell that holds liquid, however shallow.
         to_clear = math.ceil(self.position[1] + liquid - SKIN) - self.position[1]
+        start = self.position
         hit_wall = self._advance(keep_to_edge=sneaking and self.grounded, cushioned=water > 0)
+        if water or (sprinting and walking):
+            self.hunger.exert("swim" if water else "sprint", math.dist(start[::2], self.position[::2]))
 
         vx, vy, vz = self.velocity
         if liquid:
@@ -90,6 +94,7 @@ class Player:
             self._jump_pause = JUMP_PAUSE
             self._accelerate(0, JUMP - self.velocity[1], 0)
             self._push(SPRINT_JUMP * sprinting, 0)
+            self.hunger.exert("leap" if sprinting else "jump")
 
     def _push(self, forward: float, right: float) -> None:
         sin, cos = math.sin(math.radians(self.yaw)), math.cos(math.radians(self.yaw))
@@ -130,9 +135,7 @@ class Player:
             self._hurt(1, "suffocation")
         if self._immersion(IDS["cactus"], margin=0.001)[0]:
             self._hurt(1, "cactus")
-        self._healing = self._healing + 1 if 0 < self.health < self.body.health else 0
-        if self._healing == HEAL_TICKS:
-            self.health, self._healing = self.health + 1, 0
+        self.health += self.hunger.tick(self.health)
 
     def _hurt(self, damage: float, cause: str) -> None:
         """For a moment after a blow, only a harder one tells, and only by the difference."""

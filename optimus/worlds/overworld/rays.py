@@ -6,8 +6,11 @@ import numpy as np
 
 from optimus.core.geometry import Cell, Point
 from optimus.core.kernel import Array, hot_kernel, kernel
+from optimus.worlds.overworld.boxes import HALF, entry, in_box_axes
 from optimus.worlds.overworld.palette import AIR
 from optimus.worlds.overworld.voxels import block_at
+
+SLIM = 0.27, 0.5, 0.27  # half the size of a flower or a cane
 
 
 @hot_kernel
@@ -36,10 +39,35 @@ def _exit(cell: int, origin: float, direction: float) -> float:
 
 
 @kernel
-def trace_all(cells: Array, stops: Array, eye: Point, rays: Array, limit: float) -> tuple[Array, Array]:
-    """The block that each ray meets, air for none, and its distance."""
-    blocks, distances = np.empty(len(rays), np.uint8), np.empty(len(rays), np.float32)
+def trace_all(cells: Array, stops: Array, slim: Array, eye: Point, rays: Array, limit: float) -> tuple[Array, Array]:
+    """The block that each ray meets, air for none, and its distance. A `slim` block fills only its cell's middle."""
+    blocks, distances = np.full(len(rays), AIR, np.uint8), np.full(len(rays), np.inf, np.float32)
     for index in range(len(rays)):
-        distance, (x, y, z), _ = trace(cells, stops, eye, (rays[index, 0], rays[index, 1], rays[index, 2]), limit)
-        blocks[index], distances[index] = block_at(cells, x, y, z) if distance <= limit else AIR, distance
+        ray, gone = (rays[index, 0], rays[index, 1], rays[index, 2]), 0.0
+        while gone < limit:
+            start = eye[0] + ray[0] * gone, eye[1] + ray[1] * gone, eye[2] + ray[2] * gone
+            distance, (x, y, z), _ = trace(cells, stops, start, ray, limit - gone)
+            if distance == math.inf:
+                break
+            block, distance = block_at(cells, x, y, z), gone + distance
+            if slim[block]:
+                distance = entry((x + 0.5 - eye[0], y + 0.5 - eye[1], z + 0.5 - eye[2]), SLIM, ray)
+            if distance < math.inf:
+                blocks[index], distances[index] = block, distance
+                break
+            gone = min(_exit(x, eye[0], ray[0]), _exit(y, eye[1], ray[1]), _exit(z, eye[2], ray[2])) + 1e-4
     return blocks, distances
+
+
+@kernel
+def trace_boxes(boxes: Array, eye: Point, rays: Array, distances: Array) -> Array:
+    """The box that each ray meets short of its distance, which is then cut to that; -1 for none."""
+    hits = np.full(len(rays), -1)
+    for at, box in enumerate(boxes):
+        offset = in_box_axes(box, (box[0] - eye[0], box[1] - eye[1], box[2] - eye[2]))
+        for index in range(len(rays)):
+            ray = in_box_axes(box, (rays[index, 0], rays[index, 1], rays[index, 2]))
+            distance = entry(offset, (box[HALF], box[HALF + 1], box[HALF + 2]), ray)
+            if distance < distances[index]:
+                hits[index], distances[index] = at, distance
+    return hits

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from optimus.core.geometry import Cell, Point, camera_axes, cell_at
-from optimus.core.kernel import Array, hot_kernel
+from optimus.core.kernel import Array, hot_kernel, kernel
+from optimus.worlds.overworld.boxes import HALF
 from optimus.worlds.overworld.march import (
-    DROP_SIDE,
+    DIRECTIONS,
     LANES,
     LIGHT,
     TEXEL,
@@ -19,7 +20,7 @@ from optimus.worlds.overworld.march import (
     X,
     Y,
     Z,
-    draw_drop,
+    draw_box,
     march,
 )
 from optimus.worlds.overworld.palette import CUBE, FILL_HEIGHT, KIND, LAVA, SHAPE, WATER
@@ -40,13 +41,13 @@ class Renderer:
         self._texels = style.texels.copy()
         self._canvas = np.zeros((size[0] + TILE, size[1] + TILE), np.uint32)
         solid, water = np.zeros((2, 3 * LANES), f32)
-        self._tile = Tile(np.zeros((5, LANES), f32), np.zeros(2 * LANES, np.int32), solid, water)
+        self._tile = Tile(np.zeros((len(DIRECTIONS), LANES), f32), np.zeros(2 * LANES, np.int32), solid, water)
         self._colours = np.zeros(2 * LANES, np.uint32)
 
     def draw(
-        self, voxels: Voxels, eye: Point, pitch: float, yaw: float, drops: Array, dug: Cell | None, progress: float
+        self, voxels: Voxels, eye: Point, pitch: float, yaw: float, boxes: Array, dug: Cell | None, progress: float
     ) -> Array:
-        """An RGB frame. `drops` has a row for each dropped item: its middle, and the block that it looks like."""
+        """An RGB frame. `boxes` has a row for each dropped item and each part of an animal."""
         height, width = self.size
         around_eye = voxels[cell_at(eye)]
         if SHAPE[around_eye] == CUBE or KIND[around_eye] == LAVA:
@@ -72,7 +73,21 @@ class Renderer:
         # Rays of one tile must stay close together, so a tiny frame gets smaller tiles.
         side = min(TILE, max(height // TILE, 1))
         texels = self._texels.reshape(-1)
-        _draw(scene, self._tile, camera, side, drops, texels, atmosphere, view, fog_start, self._colours, self._canvas)
+        framed = _framed(boxes, eye, camera_axes(pitch, yaw), self._pixel, self.size)
+        _draw(
+            scene,
+            self._tile,
+            camera,
+            side,
+            boxes,
+            framed,
+            texels,
+            atmosphere,
+            view,
+            fog_start,
+            self._colours,
+            self._canvas,
+        )
         return cv2.cvtColor(self._canvas[:height, :width, None].view(np.uint8), cv2.COLOR_RGBA2RGB)
 
     def _crack(self, block: int, progress: float) -> None:
@@ -86,7 +101,8 @@ def _draw(
     tile: Tile,
     camera: Array,
     side: int,
-    drops: Array,
+    boxes: Array,
+    framed: Array,
     texels: Array,
     atmosphere: Array,
     view: float,
@@ -99,10 +115,9 @@ def _draw(
         for left in range(0, width, side):
             _aim(tile, camera, left - (width - 1) / 2, top - (height - 1) / 2, side, view)
             wet = march(scene, tile)
-            for index in range(len(drops)):
-                middle = drops[index, 0] - scene.eye[0], drops[index, 1] - scene.eye[1], drops[index, 2] - scene.eye[2]
-                if _may_see(tile.rays, middle):
-                    draw_drop(tile, middle, int(drops[index, 3]))
+            for at in range(len(framed)):
+                if framed[at, 1] - side < top <= framed[at, 2] and framed[at, 3] - side < left <= framed[at, 4]:
+                    draw_box(scene, tile, boxes[framed[at, 0]])
             _fetch(texels, tile.solid, colours)
             if wet:
                 _fetch(texels, tile.water, colours[LANES:])
@@ -131,14 +146,25 @@ def _aim(tile: Tile, camera: Array, left: float, top: float, side: int, view: fl
         tile.solid[lane] = tile.water[lane] = view
 
 
-@hot_kernel
-def _may_see(rays: Array, middle: Point) -> bool:
-    distance = math.sqrt(middle[0] ** 2 + middle[1] ** 2 + middle[2] ** 2)
-    spread, off = 0.0, 0.0
-    for axis in range(3):
-        spread += (rays[axis, 0] - rays[axis, -1]) ** 2
-        off += ((rays[axis, 0] + rays[axis, -1]) / 2 * distance - middle[axis]) ** 2
-    return off < (DROP_SIDE + math.sqrt(spread) * distance) ** 2
+@kernel
+def _framed(boxes: Array, eye: Point, axes: Array, pixel: float, size: tuple[int, int]) -> Array:
+    """For each box that may be in the picture: its index, its first and last row, and its first and last column."""
+    framed, count = np.empty((len(boxes), 5), np.int64), 0
+    for index in range(len(boxes)):
+        box = boxes[index]
+        x, y, z = box[X] - eye[0], box[Y] - eye[1], box[Z] - eye[2]
+        radius = math.sqrt(box[HALF] ** 2 + box[HALF + 1] ** 2 + box[HALF + 2] ** 2)
+        depth = x * axes[2, X] + y * axes[2, Y] + z * axes[2, Z]
+        near, far, is_seen = max(depth - radius, 1e-3) * pixel, (depth + radius) * pixel, depth + radius > 1e-3
+        for side in range(2 * is_seen):
+            off, middle = x * axes[1 - side, X] + y * axes[1 - side, Y] + z * axes[1 - side, Z], size[side] / 2
+            first = middle + min((off - radius) / near, (off - radius) / far) - 1
+            last = middle + max((off + radius) / near, (off + radius) / far)
+            framed[count, 1 + 2 * side], framed[count, 2 + 2 * side] = first, last
+            is_seen &= first < size[side] and last >= 0
+        framed[count, 0] = index
+        count += is_seen
+    return framed[:count]
 
 
 @hot_kernel

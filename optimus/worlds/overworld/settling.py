@@ -1,5 +1,6 @@
 """What follows when a block changes: liquids flow, sand and gravel fall, plants lose their footing."""
 
+import itertools
 from collections import defaultdict
 
 from optimus.core.game import Game
@@ -43,8 +44,13 @@ class Settling:
                 # Where a liquid goes depends on what lies under it, so its own neighbours must look again too.
                 due = self._due[self._now + LOOKS[NAMES[kind]]["flow_ticks"]]
                 due.update(dict.fromkeys((target, kind) for target in _with_neighbours(near)))
-        if not is_solid(block) and SHAPE[self._voxels[shifted(cell, dy=1)]] == PLANT:
-            self._voxels[shifted(cell, dy=1)] = AIR
+        for above in self.plants_on(cell) if not is_solid(block) else ():
+            self._voxels[above] = AIR
+
+    def plants_on(self, cell: Cell) -> list[Cell]:
+        """Those that stand on a cell, one upon another."""
+        stack = (shifted(cell, dy=dy) for dy in itertools.count(1))
+        return list(itertools.takewhile(lambda above: SHAPE[self._voxels[above]] == PLANT, stack))
 
     def tick(self, player: Point) -> None:
         self._now += 1

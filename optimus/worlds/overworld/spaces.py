@@ -48,7 +48,7 @@ def observation_space(game: Game, size: tuple[int, int]) -> spaces.Dict:
         ),
         life_stats=spaces.Dict(
             life=spaces.Box(0, game.body.health, (1,)),
-            food=spaces.Box(0, 20, (1,)),
+            food=spaces.Box(0, game.body.food, (1,)),
             oxygen=spaces.Box(0, game.body.air, (1,)),
         ),
     )

@@ -8,6 +8,7 @@ import numpy as np
 from optimus.core.game import Game
 from optimus.core.kernel import Array, kernel
 from optimus.worlds.overworld.caves import carve
+from optimus.worlds.overworld.dressing import Dressing, dress, load_dressing
 from optimus.worlds.overworld.flora import Flora, grow, load_flora
 from optimus.worlds.overworld.landscape import SEA_LEVEL, Biome, column
 from optimus.worlds.overworld.noise import below, key_at, mix
@@ -30,27 +31,30 @@ class Materials(NamedTuple):
 
 
 class Terrain:
-    def __init__(self, game: Game, key: int) -> None:
-        self.key = key
-        self._materials, self._flora = _tables(game)
+    def __init__(self, game: Game, key: int, dressed: bool = True) -> None:
+        self.key, self._dressed = key, dressed
+        self._materials, self._flora, self._dressing = _tables(game)
 
     def chunk(self, chunk_x: int, chunk_z: int) -> Array:
         """Block ids, indexed by x, z and y."""
-        return _generate(self.key, chunk_x, chunk_z, self._materials, self._flora)
+        return _generate(self.key, chunk_x, chunk_z, self._materials, self._flora, self._dressing, self._dressed)
 
     def biome(self, x: int, z: int) -> Biome:
         return Biome(column(self.key, x, z)[1])
 
 
 @functools.cache
-def _tables(game: Game) -> tuple[Materials, Flora]:
+def _tables(game: Game) -> tuple[Materials, Flora, Dressing]:
     ground = np.array([[IDS[name] for name in biome["ground"]] for biome in read_table("biomes").values()])
     veins = np.array([[IDS[v.block], v.size, v.tries, v.low, v.high, v.peaked] for v in game.veins.values()])
-    return Materials(IDS["stone"], IDS["bedrock"], WATER, LAVA, ground, veins, np.isin(NAMES, ROCKS)), load_flora()
+    materials = Materials(IDS["stone"], IDS["bedrock"], WATER, LAVA, ground, veins, np.isin(NAMES, ROCKS))
+    return materials, load_flora(), load_dressing()
 
 
 @kernel
-def _generate(key: int, chunk_x: int, chunk_z: int, materials: Materials, flora: Flora) -> Array:
+def _generate(
+    key: int, chunk_x: int, chunk_z: int, materials: Materials, flora: Flora, dressing: Dressing, dressed: bool
+) -> Array:
     side, x0, z0 = 16 + 2 * MARGIN, chunk_x * 16 - MARGIN, chunk_z * 16 - MARGIN
     cells = np.zeros((side, side, HEIGHT), np.uint8)
     heights, biomes = np.empty((side, side), np.int64), np.empty((side, side), np.int64)
@@ -66,6 +70,8 @@ def _generate(key: int, chunk_x: int, chunk_z: int, materials: Materials, flora:
 
     carve(cells, _roofs(heights), mix(key, 10), x0, z0, materials.lava)
     grow(cells, heights, biomes, mix(key, 11), x0, z0, flora)
+    if dressed:
+        dress(cells, heights, biomes, key, x0, z0, dressing)
     chunk = cells[MARGIN:-MARGIN, MARGIN:-MARGIN].copy()
     for i in range(16):
         for k in range(16):

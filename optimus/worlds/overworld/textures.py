@@ -9,7 +9,7 @@ import numpy as np
 
 from optimus.core.kernel import Array
 from optimus.worlds.overworld import patterns
-from optimus.worlds.overworld.palette import LOOKS, NAMES
+from optimus.worlds.overworld.palette import LOOKS, NAMES, SKINS
 from optimus.worlds.overworld.patterns import SIZE, Brush
 
 TOP, SIDE, BOTTOM = range(3)
@@ -19,7 +19,7 @@ CRACK_STAGES = 10
 
 @dataclass(frozen=True)
 class Style:
-    texels: Array  # packed RGBA by block, face, level, row and column; one spare block at the end, for cracks
+    texels: Array  # packed RGBA by block or skin, face, level, row and column; a spare at the end, for cracks
     opaque: Array  # by block: a bit for each texel of its side, in four 64-bit words
     cracks: Array  # by row and column: the stage at which a crack reaches the texel
     atmosphere: Array  # rows: the horizon's colour, the zenith's, and (corner shadow, opacity of water, 0)
@@ -40,9 +40,11 @@ def make_style(seed: int) -> Style:
         strayed: Array = (rgb.mean() + (rgb - rgb.mean()) * saturation) * tint
         return strayed
 
+    looks = LOOKS | SKINS
+
     @functools.cache
     def paint(name: str, face: str) -> Array:
-        look = LOOKS[name]
+        look = looks[name]
         if face not in look:
             return paint(look.get("base", name) if face == "bottom" and "top" in look else name, "side")
         pattern, *codes = look[face]
@@ -51,7 +53,7 @@ def make_style(seed: int) -> Style:
         texture: Array = getattr(patterns, pattern)(brush, *map(colour, codes)).clip(0, 255).astype(np.uint8)
         return texture
 
-    textures = {name: np.stack([paint(name, face) for face in ("top", "side", "bottom")]) for name in LOOKS}
+    textures = {name: np.stack([paint(name, face) for face in ("top", "side", "bottom")]) for name in looks}
     lighting = [0.16 * (1 + stray * rng.uniform(-1.4, 0.5)), 0.62 + stray * rng.uniform(-0.15, 0.3), 0]
     atmosphere = np.array([colour("bfd6f8"), colour("78a7f5"), lighting], np.float32).clip(0, 255)
     return Style(*_pack(textures), _cracks(rng), atmosphere)
@@ -59,7 +61,7 @@ def make_style(seed: int) -> Style:
 
 def _pack(textures: Mapping[str, Array]) -> tuple[Array, Array]:
     blank = np.zeros((3, SIZE, SIZE, 4), np.uint8)
-    faces = np.stack([blank, *(textures[name] for name in NAMES[1:]), blank])
+    faces = np.stack([blank, *(textures[name] for name in (*NAMES[1:], *SKINS)), blank])
     levels = np.stack(
         [_blurred(face, 1 << level) for face in faces.reshape(-1, SIZE, SIZE, 4) for level in range(LEVELS)]
     )

@@ -1,4 +1,4 @@
-"""Crafting and smelting, and the stations that they need."""
+"""Crafting, smelting and storing, and the stations that they need."""
 
 import math
 from collections import Counter, deque
@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from optimus.core.game import Game, Recipe
 from optimus.core.geometry import Cell, angles_to, cell_at, centre, wrapped
 from optimus.worlds.overworld.drops import Drops
-from optimus.worlds.overworld.inventory import Inventory, RefusedError
+from optimus.worlds.overworld.inventory import Inventory, RefusedError, Stack
 from optimus.worlds.overworld.player import Player
 
 STATION_RANGE, STATION_PITCH, STATION_YAW = 5.0, 22.0, 35.0  # MineDojo's rule, at its usual frame shape
+CHEST_SLOTS = 27
 
 
 @dataclass
@@ -19,6 +20,7 @@ class Station:
     queue: deque[Recipe] = field(default_factory=deque)
     loaded: deque[str] = field(default_factory=deque)  # the input of each recipe in the queue
     done: Counter[str] = field(default_factory=Counter)
+    kept: list[Stack] = field(default_factory=list)  # in a chest
     progress: int = 0
     fire: int = 0  # ticks of fuel left; it burns on whether or not anything is cooking
 
@@ -68,6 +70,26 @@ class Workshop:
         furnace.queue.append(recipe)
         furnace.loaded.append(source.item)
 
+    def store(self, item: str) -> None:
+        """Move its first stack into the faced chest."""
+        slot, chest = self._inventory.find([item]), self._faced(self._game.tags["chests"][0])
+        if len(chest.kept) == CHEST_SLOTS:
+            raise RefusedError("the chest is full")
+        chest.kept += filter(None, [self._inventory.slots[slot]])
+        self._inventory.slots[slot] = None
+
+    def take(self, item: str) -> None:
+        """Move its first stack out of the faced chest, as far as there is room."""
+        chest = self._faced(self._game.tags["chests"][0])
+        stack = next((stack for stack in chest.kept if stack.item == item), None)
+        if stack is None:
+            raise RefusedError(f"no {item} in the chest")
+        left = self._inventory.add(item, stack.count, stack.uses_left)
+        if left == stack.count:
+            raise RefusedError("no room in the inventory")
+        stack.count = left
+        chest.kept = [stack for stack in chest.kept if stack.count]
+
     def tick(self) -> None:
         """Furnaces burn, and hand what is done to a player who faces them."""
         for cell, station in self.stations.items():
@@ -77,10 +99,12 @@ class Workshop:
 
     def remove(self, cell: Cell) -> None:
         if station := self.stations.pop(cell, None):
-            # A drop carries no wear, so gear that was waiting to be melted is lost rather than mended.
+            # The queue keeps no wear, so gear that was waiting to be melted is lost rather than mended.
             raw = Counter(name for name in station.loaded if not self._game.items[name].durability)
             for name, count in (station.done + raw).items():
                 self._drops.spawn(name, count, cell)
+            for stack in station.kept:
+                self._drops.spawn(stack.item, stack.count, cell, stack.uses_left)
 
     def _affordable(self, action: str, item: str) -> Recipe:
         recipes = [recipe for recipe in self._game.recipes.get(item, ()) if recipe.action == action]

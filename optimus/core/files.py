@@ -1,10 +1,42 @@
-"""Writes that are either whole or absent, wherever the process is killed."""
+"""Writes that are either whole or absent, wherever the process is killed, and the lock that keeps others out."""
 
+import itertools
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from optimus.core.errors import InputError
+
+LOCK = ".lock"
+
+
+def fresh_directory(parent: Path = Path("runs")) -> Path:
+    """A folder named for this moment. It is not made until something is written."""
+    now = f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
+    paths = (parent / (f"{now}_{attempt}" if attempt > 1 else now) for attempt in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+@contextmanager
+def locked(directory: Path, activity: str) -> Iterator[None]:
+    """Makes the directory if need be. The lock ends with its holder."""
+    lock = FileLock(directory / LOCK, blocking=False)
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another process is {activity} in {directory}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write in {directory}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager

@@ -1,0 +1,74 @@
+"""Animals and plants. They fill no cell, so they are kept off the voxel map and remembered as points."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from optimus.controller.network import GRID
+from optimus.controller.perception import Percept
+from optimus.core.game import Game
+from optimus.core.geometry import Cell, Point
+
+BELIEVABLE = 0.6  # the odds of a kind, summed over the rays of one blob
+MEMORABLE = 0.9
+FARTHEST, SPOT = 40, 6  # blocks
+MOST_SPOTS = 64  # of each kind
+
+
+class Sighting(NamedTuple):
+    kind: str
+    point: Point  # right in direction, and only roughly in distance
+    tick: int
+
+    @property
+    def spot(self) -> Cell:
+        x, y, z = (math.floor(coordinate / SPOT) for coordinate in self.point)
+        return x, y, z
+
+
+class Sightings:
+    def __init__(self, game: Game, kinds: tuple[str, ...]) -> None:
+        self._kinds = kinds
+        self._followed = np.array([kind not in game.blocks or kind in game.tags.get("plants", ()) for kind in kinds])
+        self._followed[0] = False
+        self._spots: dict[str, dict[Cell, Sighting]] = {kind: {} for kind in np.array(kinds)[self._followed].tolist()}
+        self.in_view: list[Sighting] = []  # in the last frame that was read
+
+    def follows(self, kind: str | None) -> bool:
+        return kind in self._spots
+
+    def take_from(self, percept: Percept, eye: Point, tick: int) -> Percept:
+        """Returns the other rays."""
+        self.in_view, is_followed = [], self._followed[percept.kinds]
+        if not is_followed.any():
+            return percept
+        for kind in set(percept.kinds[is_followed].tolist()):
+            count, blobs = cv2.connectedComponents((percept.kinds == kind).astype(np.uint8).reshape(GRID))
+            for blob in range(1, count):
+                self._note(self._kinds[kind], percept, np.flatnonzero(blobs == blob), eye, tick)
+        return Percept(*(column[~is_followed] for column in percept))
+
+    def remembered(self, kinds: Collection[str]) -> list[Sighting]:
+        return [seen for kind in kinds for seen in self._spots.get(kind, {}).values()]
+
+    def forget(self, kinds: Collection[str], point: Point) -> None:
+        for seen in self.remembered(kinds):
+            if math.dist(seen.point, point) < SPOT:
+                del self._spots[seen.kind][seen.spot]
+
+    def _note(self, kind: str, percept: Percept, rays: np.ndarray, eye: Point, tick: int) -> None:
+        belief, distances = (2 * percept.kind_odds[rays] - 1).sum(), np.sort(percept.distances[rays])
+        if belief < BELIEVABLE or (distance := distances[len(rays) // 2]) > FARTHEST:
+            return
+        direction = percept.rays[rays].sum(0)
+        x, y, z = (eye + direction * distance / np.linalg.norm(direction)).tolist()
+        self.in_view.append(seen := Sighting(kind, (x, y, z), tick))
+        if belief >= MEMORABLE:
+            spots = self._spots[kind]
+            spots.pop(seen.spot, None)
+            spots[seen.spot] = seen
+            if len(spots) > MOST_SPOTS:
+                del spots[next(iter(spots))]

@@ -1,0 +1,82 @@
+"""The ways to try a task: by the agent's own loop, by a skill of the library, or by code that a backbone writes."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, Protocol
+
+from optimus.core.goal import Goal, Step
+from optimus.core.skill import Skill, SkillError
+from optimus.planner.knowledge import LearnedKnowledge
+from optimus.pursuit import Pursuit
+from optimus.skills.practice import word_for
+from optimus.skills.source import read_skill
+from optimus.skills.tasks import Situation, Task
+from optimus.skills.writer import Draft, Writer
+
+Name = Literal["plan", "skill", "code"]
+
+
+class Method(Protocol):
+    name: ClassVar[Name]
+
+    def __call__(self, pursuit: Pursuit) -> None: ...
+
+
+@dataclass(frozen=True)
+class ByPlan:
+    name: ClassVar[Name] = "plan"
+    task: Task
+    goal: Goal | None  # to hold in the end
+    teacher: LearnedKnowledge | None = None  # whose plans to follow
+
+    def __call__(self, pursuit: Pursuit) -> None:
+        if self.teacher:
+            pursuit = replace(pursuit, knowledge=self.teacher, planner=self.teacher)
+        if self.goal:
+            pursuit.achieve(self.goal)
+            return
+        if self.task.kind == "free":
+            raise SkillError("Only a backbone can write the code for a task that names no item.")
+        avatar = pursuit.performer.avatar
+        if self.task.kind == "store":
+            pursuit.achieve(Goal(avatar.game.tags["chests"][0]))
+        for goal in self.task.goals:
+            if self.task.kind != "store":
+                pursuit.achieve(goal)
+            item, counts = (
+                max(goal.items, key=avatar.count),
+                [goal.count] if self.task.kind == "store" else [1] * goal.count,
+            )
+            for count in counts:
+                if setback := pursuit.performer.perform(Step(self.task.kind, item, count), ()):
+                    raise SkillError(str(setback))
+
+
+@dataclass(frozen=True)
+class BySkill:
+    name: ClassVar[Name] = "skill"
+    skill: Skill
+    goal: Goal
+
+    def __call__(self, pursuit: Pursuit) -> None:
+        pursuit.practice.follow(self.skill, self.goal)
+
+
+@dataclass
+class ByCode:
+    name: ClassVar[Name] = "code"
+    writer: Writer
+    task: Task
+    goal: Goal | None
+    now: Situation
+    advice: list[Step]
+    last: Draft | None
+    code: str = ""
+    skill: Skill | None = None
+
+    def __call__(self, pursuit: Pursuit) -> None:
+        practice, performer, gain = pursuit.practice, pursuit.performer, self.task.gain
+        self.code = self.writer.write(self.task, self.now, self.advice, self.last, performer.emit)
+        word, description = gain and word_for(gain, performer.avatar.game), f"{self.task.text.capitalize()}."
+        self.skill = read_skill(self.code, self.writer.backbone.name, word, description)
+        self.code = self.skill.source
+        practice.follow(self.skill, self.goal, insists=False)

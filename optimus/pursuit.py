@@ -1,0 +1,39 @@
+"""The loop: retrieve, plan, act, reflect."""
+
+from dataclasses import dataclass
+
+from optimus.core.events import Planned
+from optimus.core.goal import Goal, Step
+from optimus.planner.strategy import Brief, Knowledge, Strategy
+from optimus.skills.performer import Performer
+from optimus.skills.practice import Practice
+
+
+@dataclass(frozen=True)
+class Pursuit:
+    """An agent's parts at work on one task."""
+
+    task: str
+    knowledge: Knowledge
+    planner: Strategy
+    performer: Performer
+    practice: Practice
+
+    def achieve(self, goal: Goal) -> None:
+        """By a skill where one fits, and otherwise by a plan, made anew after each step. May raise `NoRouteError`."""
+        avatar, emit, rest, setback = self.performer.avatar, self.performer.emit, list[Step](), None
+        self.practice.use_skill_for(goal)
+        while not goal.is_met(avatar.inventory):
+            have, frame = self.performer.holdings(goal), avatar.observation["rgb"]
+            brief = Brief(
+                self.task, goal, have, avatar.uses_left(), frame, avatar.tick, () if setback else rest, setback
+            )
+            steps, avatar.game = self.planner.plan(brief, emit), self.knowledge.rules
+            if steps != rest:
+                emit(Planned(avatar.tick, tuple(steps)))
+            step, *rest = steps
+            sub_goal = Goal(step.item, step.count, step.alternatives).on_top_of(avatar.inventory)
+            if self.practice.use_skill_for(sub_goal, later=rest):
+                rest, setback = [], None  # a skill may have done more than the step, or less
+            else:
+                setback = str(self.performer.perform(step, rest) or "") or None

@@ -1,0 +1,129 @@
+"""Turns a plan that worked into skills: one for each item on the way, which calls those for what it needs."""
+
+from collections.abc import Collection, Container, Iterator, Sequence
+from itertools import chain
+
+from optimus.core.game import Game
+from optimus.core.goal import Goal, Step
+from optimus.core.skill import COMPILED, Skill
+from optimus.memory.graph import Need
+from optimus.memory.ways import Way
+from optimus.planner.prices import Prices
+from optimus.planner.provisions import logs_for
+from optimus.skills.practice import word_for
+from optimus.skills.primitives import VERBS
+from optimus.skills.source import read_skill
+
+LOGS_FOR_TOOLS = 3  # a table, and the pickaxes that lead up to the one for the ore
+SOURCE = '''\
+def get_{word}(count: int = 1) -> None:
+    """{description}
+
+    Compiled from a plan that worked.
+    Obtains: {word}
+    """
+    short = count - held("{word}")
+    if short > 0:
+        {body}
+'''
+
+
+class Compiler:
+    """`steps` are those that worked. For an item that was already at hand, it takes the graph's cheapest way."""
+
+    def __init__(self, rules: Game, prices: Prices, steps: Sequence[Step], known: Container[str]) -> None:
+        """`known` holds the names of the skills that need no compiling."""
+        self._rules, self._prices, self._graph = rules, prices, prices.graph
+        self._steps, self._known = {step.item: step for step in steps}, known
+        self._compiled: dict[str, Skill] = {}
+
+    def skills_for(self, goal: Goal) -> list[Skill]:
+        """Each after all that it calls. The last is for the goal."""
+        word = word_for(goal, self._rules)
+        if word and self._prices.cheapest(goal.items):
+            self._compile(word, ())
+        return list(self._compiled.values())
+
+    def _compile(self, word: str, makers: tuple[str, ...]) -> None:
+        items = self._items(word)
+        way = self._way(items, makers := (*makers, *items))
+        # What takes the longest chain to get comes first, as getting it uses up simpler things.
+        needs = sorted(self._graph.needs(way), key=lambda need: -self._depth(need))
+        words = [self._word(need, way, is_general=len(items) > 1) for need in needs]
+        supplies = list(self._supplies(way))
+        for needed in chain(words, (each for each, _ in supplies)):
+            if f"get_{needed}" not in self._known and needed not in self._compiled:
+                self._compile(needed, makers)
+
+        runs = "short" if way.source or way.count == 1 else "batches"
+        lines = [f"batches = (short + {way.count - 1:g}) // {way.count:g}"] * (runs == "batches")
+        lines += [line for _, each in supplies for line in each]
+        lines += [
+            line for need, each in zip(needs, words, strict=True) for line in _fetching(need, each, word, way, runs)
+        ]
+        argument = {"shear": "", "fill": f'"{word.removesuffix("_bucket")}", '}.get(way.action, f'"{word}", ')
+        body = "\n        ".join([*lines, f"{VERBS[way.action]}({argument}short)"])
+        source = SOURCE.format(word=word, description=_description(word, way, needs, words), body=body)
+        self._compiled[word] = read_skill(source, COMPILED)
+
+    def _items(self, word: str) -> list[str]:
+        return [item for item in self._rules.words.get(word, (word,)) if item in self._prices]
+
+    def _way(self, items: Sequence[str], makers: Collection[str]) -> Way:
+        """The one that worked, unless it starts from something that is made of what it is to make."""
+        for step in filter(None, map(self._steps.get, items)):
+            for quote in self._prices.quotes((step.item,)):
+                earlier = (way.item for way in quote.route if way is not quote.way)
+                if _explains(quote.way, step) and not any(item in makers for item in earlier):
+                    return quote.way
+        return min((self._prices[item] for item in items), key=lambda price: price.first).way
+
+    def _depth(self, need: Need) -> int:
+        return max(price.depth for price in filter(None, [self._prices.cheapest(need.items)]))
+
+    def _word(self, need: Need, way: Way, is_general: bool) -> str:
+        """The cheapest item that meets the need, or the word for its kind if the species makes no difference."""
+        item = next(price.way.item for price in filter(None, [self._prices.cheapest(need.items)]))
+        for word in (word for word, items in self._rules.words.items() if item in items and " " not in word):
+            if len(kin := self._items(word)) > 1 and (is_general or {*kin} <= {*need.items}):
+                return word
+        return item
+
+    def _supplies(self, way: Way) -> Iterator[tuple[str, list[str]]]:
+        """What a tunnel takes, each with the lines that fetch it."""
+        source = self._rules.sources.get(way.source or "")
+        if source and source.rock > 1:
+            logs = LOGS_FOR_TOOLS + logs_for(source.descent + source.rock, source.rock)
+            more = max(logs_for(100 * source.rock, 0) - 1, 1)
+            yield (
+                "log",
+                ["if outdoors():", f"    get_log({logs} + short // {100 // more})  # for pickaxes that wear out"],
+            )
+            yield (bench := self._rules.tags["stations"][0]), [f"get_{bench}()"]
+
+
+def _explains(way: Way, step: Step) -> bool:
+    is_supplied = all(any(item in step.inputs for item in each.items) for each in way.ingredients)
+    return (way.action, way.source) == (step.action, step.source) and is_supplied
+
+
+def _fetching(need: Need, needed: str, word: str, way: Way, runs: str) -> list[str]:
+    match need.role:
+        case "ingredient":
+            return [f"get_{needed}({runs if need.count == 1 else f'{need.count} * {runs}'})"]
+        case "fuel":
+            return ["if fuel() < short:", f"    get_{needed}(short)"]
+        case "tool" if way.action == "mine":
+            return [f'if not can_mine("{word}"):', f"    get_{needed}()"]
+    return [f"get_{needed}()"]
+
+
+def _description(word: str, way: Way, needs: Sequence[Need], words: Sequence[str]) -> str:
+    def of(role: str) -> str:
+        return " and ".join(each for need, each in zip(needs, words, strict=True) if need.role == role)
+
+    source = way.source if way.source not in (None, way.item) else ""
+    phrases = {"from": source or of("ingredient"), "with": of("tool"), "at a": of("station")}
+    parts = (f"{preposition} {things}" for preposition, things in phrases.items() if things)
+    verb = {"kill": "Hunt for", "fill": "Fill a"}.get(way.action, way.action.capitalize())
+    return " ".join([verb, word, *parts]).replace("_", " ") + "."
