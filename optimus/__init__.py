@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 __all__ = ["Agent"]
 
 gymnasium.register("optimus/Overworld-v0", entry_point="optimus.worlds.overworld.env:Overworld")
+gymnasium.register("optimus/Luanti-v0", entry_point="optimus.worlds.luanti.env:Luanti", nondeterministic=True)
 
 
 def __getattr__(name: str) -> Any:

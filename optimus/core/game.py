@@ -32,6 +32,7 @@ class Block:
     tools: frozenset[str]  # it drops only to these; empty when the hand will do
     drops: tuple[Drop, ...]
     tool_drops: Mapping[str, tuple[Drop, ...]] = field(default_factory=dict)  # replace `drops`, as shears on leaves
+    resists_others: bool = False  # only `tools` break it at all
 
     def yields_to(self, tool: str | None) -> bool:
         return not self.tools or tool in self.tools
@@ -111,6 +112,7 @@ class Body:
     slots: int
     health: int
     air: int
+    unsteady_digging: int = 5  # times slower off the ground, and again under water
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +133,10 @@ class Game:
     def dig_ticks(self, block: str, tool: str | None, *, grounded: bool = True, submerged: bool = False) -> float:
         """Whole ticks to break `block` holding `tool`: 0 when a touch does it, infinite when nothing does."""
         rule = self.blocks[block]
-        speed = rule.speeds.get(tool or "", 1.0) / (1 if grounded else 5) / (5 if submerged else 1)
+        if rule.resists_others and not rule.yields_to(tool):
+            return math.inf
+        slower = self.body.unsteady_digging
+        speed = rule.speeds.get(tool or "", 1.0) / (1 if grounded else slower) / (slower if submerged else 1)
         ticks = rule.hardness * (30 if rule.yields_to(tool) else 100) / speed
         if math.isinf(ticks):
             return ticks

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from optimus.core.game import Animal, Block, Body, Drop, Game, Source, Vein
+from optimus.core.luanti import LUANTI, load_luanti
 from optimus.core.recipes import build_recipes
 from optimus.core.tables import Names, Row, read_tables
 from optimus.core.upstream import Upstream
@@ -14,12 +15,14 @@ DEFAULT_GAME = "1.16.5"
 
 
 def load_game(name: str = DEFAULT_GAME) -> Game:
-    """The rules of Minecraft `name`. Every call for one name returns the same object."""
+    """The rules of Minecraft `name`, or of `luanti`. Every call for one name returns the same object."""
     return _load(name)
 
 
 @cache
 def _load(name: str) -> Game:
+    if name == LUANTI:
+        return load_luanti()
     tables = read_tables(name)
     upstream = Upstream(name, tables)
     items, blocks = upstream.items(), upstream.blocks()

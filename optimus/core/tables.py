@@ -22,7 +22,7 @@ def game_names() -> list[str]:
 def read_tables(game: str) -> Mapping[str, Row]:
     """The shared sections, with the game's own rows laid over them. A section that neither has is empty."""
     if game not in game_names():
-        raise InputError(f"Unknown game {game!r}. The games are {', '.join(game_names())}.")
+        raise InputError(f"Unknown game {game!r}. The games are {', '.join(game_names())} and luanti.")
     sections: dict[str, Row] = defaultdict(dict)
     for name in (_SHARED, game):
         for section, rows in tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")).items():

@@ -33,7 +33,7 @@ def observation_space(game: Game, size: tuple[int, int]) -> spaces.Dict:
     def slots(count: int) -> spaces.Dict:
         return spaces.Dict(
             name=spaces.Tuple([name] * count),
-            quantity=spaces.Box(0, 64, (count,), np.int32),
+            quantity=spaces.Box(0, max(item.stack for item in game.items.values()), (count,), np.int32),
             durability=spaces.Box(0, most_uses, (count,), np.int32),
         )
 

@@ -1,0 +1,1 @@
+"""Unmodified Luanti (Minetest) with Minetest Game, behind the same contract as the embedded world."""
