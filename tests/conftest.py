@@ -1,9 +1,13 @@
+import os
+
 import pytest
 from hypothesis import settings
 
+from optimus.core.errors import ServiceError
 from optimus.core.game import Game
 from optimus.core.rules import load_game
 from optimus.core.tables import game_names
+from optimus.worlds.luanti.installation import find_installation, lockstep_library
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -14,6 +18,16 @@ def _away_from_the_users_memory(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OPTIMUS_MEMORY", str(tmp_path_factory.mktemp("default_memory")))
         yield
+
+
+@pytest.fixture(scope="session")
+def luanti_installed():
+    """For tests that launch the game. In CI they must run."""
+    try:
+        find_installation()
+        lockstep_library()
+    except ServiceError as error:
+        (pytest.fail if os.getenv("CI") else pytest.skip)(str(error))
 
 
 @pytest.fixture(scope="session")

@@ -41,6 +41,13 @@ def fetch(name: str) -> Path:
     return Path(name)
 
 
+def is_cached(name: str) -> bool:
+    """Whether the model at `hf-hub:OWNER/NAME` can be had without a download."""
+    from huggingface_hub import try_to_load_from_cache
+
+    return all(isinstance(try_to_load_from_cache(name.removeprefix(HUB), file), str) for file in (CONFIG, WEIGHTS))
+
+
 def _download(name: str, file: str) -> Path:
     from huggingface_hub import hf_hub_download
 

@@ -51,6 +51,14 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
+class _Offer(BaseModel):
+    id: str
+
+
+class _Listing(BaseModel):
+    data: list[_Offer]
+
+
 class ServedModel:
     """The client finds the server by OPENAI_BASE_URL, and retries 429s, 5xx and lost connections with backoff."""
 
@@ -75,6 +83,16 @@ class ServedModel:
         fallbacks = [f"the server turns down {feature}" for feature in self._declined[known:]]
         fallbacks += [f"the server answered at try {retries + 1}"] if retries else []
         return replace(_reply(completion, request), fallbacks=tuple(fallbacks))
+
+    def models_on_offer(self) -> list[str]:
+        """Costs no tokens, so it shows for free whether the server is up and takes the key."""
+        try:
+            listing = _Listing.model_validate_json(self._client.models.with_raw_response.list().text)
+        except openai.OpenAIError as error:
+            raise self._outage(str(error)) from None
+        except ValidationError:
+            raise self._outage("its response is no list of models") from None
+        return [self._redacted(model.id) for model in listing.data]
 
     def _post(self, request: Request) -> tuple[str, int]:
         while True:

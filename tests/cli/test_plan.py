@@ -52,3 +52,9 @@ def test_planning_loads_neither_torch_nor_numba():
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "networkx" in imported
     assert imported.isdisjoint({"torch", "numba"})
+
+
+def test_luanti_is_planned_in_its_own_items_and_without_a_table(optimus):
+    steps = optimus("plan", "steel pickaxe", "--game", "luanti", "--json").json["steps"]
+    assert [step["item"] for step in steps[-3:]] == ["iron_lump", "steel_ingot", "pick_steel"]
+    assert {step.get("station") for step in steps} == {None, "furnace"}

@@ -19,6 +19,7 @@ from optimus.worlds.overworld.inventory import Stack
 
 LANDING_TICKS = 20  # the game starts the player a little above the ground
 DAWN_FRAMES = 120  # the sky starts dark, and brightens by a share with each frame
+STOPPING_TICKS = 6  # after which only a fall goes on, at a steady speed that can be cancelled
 SETTLING_TICKS = 8  # for new map to be sent and meshed, and for the camera, which glides upwards, to arrive
 
 
@@ -53,12 +54,10 @@ class Play:
         ]:
             # The verbs need the turn, and the keys need the verbs: a dig must start with the tool in hand.
             engine.screen.keep_only(keys)
-            engine.screen.turn(*turn)
-            if not engine.clock.is_lockstep:
-                engine.clock.instant()
+            self._turn(*turn)
             turn, refusals = (0, 0), engine.ask("verbs", verbs=verbs) or []
         engine.screen.hold(keys)
-        engine.screen.turn(*turn)
+        self._turn(*turn)
         if engine.clock.is_lockstep:
             self._hold_in_lockstep(ticks)
             self.ticks += ticks
@@ -69,9 +68,8 @@ class Play:
 
     def move_to(self, feet: Point, pitch: float, yaw: float) -> None:
         self.engine.screen.hold([])
-        self.engine.clock.instant()
         self.engine.ask("hover")
-        self.engine.clock.tick(2)  # walking takes this long to stop
+        self.engine.clock.tick(STOPPING_TICKS)
         self.engine.ask("pose", **engine_pose(feet, pitch, yaw))
         self.settle()
         self.look()
@@ -89,6 +87,12 @@ class Play:
 
     def observe(self) -> Observation:
         return observation_of(self.state, self.engine.screen.picture(), self._game)
+
+    def _turn(self, pitch: float, yaw: float) -> None:
+        """In lockstep the next frame takes the turn. In real time the server must be given time to hear of it."""
+        if self.engine.screen.turn(pitch, yaw) and not self.engine.clock.is_lockstep:
+            self.engine.screen.await_pointer()
+            self.engine.clock.instant()
 
     def _hold_in_lockstep(self, ticks: int) -> None:
         engine = self.engine

@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import time
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,14 @@ from Xlib.display import Display
 from Xlib.error import ConnectionClosedError, DisplayError, XError
 from Xlib.ext.xtest import fake_input
 
-from optimus.worlds.luanti.processes import Processes
+from optimus.worlds.luanti.processes import POLL_SECONDS, Processes
 
 DEGREES_PER_PIXEL = 0.1
 # The game turns by how far the pointer is from the middle of its window. This leaves room for any turn in one move.
 SIDE = round(360 / DEGREES_PER_PIXEL) + 8
 KEYBOARD = {"forward": "w", "back": "s", "left": "a", "right": "d", "jump": "space", "sneak": "Shift_L"}
 BUTTONS = {"attack": 1, "use": 3}
+LONGEST_FRAME_SECONDS = 2
 FAULTS = (ConnectionClosedError, DisplayError, XError)
 
 
@@ -58,12 +60,22 @@ class Screen:
     def keep_only(self, keys: Collection[str]) -> None:
         self.hold(self._held.intersection(keys))
 
-    def turn(self, pitch: float, yaw: float) -> None:
-        """Moves the pointer off the window, so buttons must wait until a frame has brought it back."""
+    def turn(self, pitch: float, yaw: float) -> bool:
+        """Returns whether the pointer moved. It may leave the window, so buttons must wait until it is back."""
         right, down = round(yaw / DEGREES_PER_PIXEL), round(pitch / DEGREES_PER_PIXEL)
         if right or down:
             fake_input(self._display, X.MotionNotify, detail=True, x=right, y=down)
             self._display.sync()
+        return bool(right or down)
+
+    def await_pointer(self) -> None:
+        """The game puts it back in the middle once it has turned, unless a dialog is up, as after death."""
+        deadline = time.monotonic() + LONGEST_FRAME_SECONDS
+        while time.monotonic() < deadline:
+            pointer = self._window.query_pointer()
+            if pointer.root_x == pointer.root_y == SIDE // 2:
+                return
+            time.sleep(POLL_SECONDS)
 
     def picture(self) -> NDArray[np.uint8]:
         height, width = self._size

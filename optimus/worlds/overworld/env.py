@@ -1,6 +1,7 @@
 """The Gymnasium environment `optimus/Overworld-v0`."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, ClassVar
 
 import gymnasium
@@ -15,6 +16,7 @@ from optimus.worlds.overworld import spaces
 from optimus.worlds.overworld.inventory import observe_slots
 from optimus.worlds.overworld.options import Settings, read_start
 from optimus.worlds.overworld.render import Renderer
+from optimus.worlds.overworld.resource_pack import ResourcePack
 from optimus.worlds.overworld.simulation import Simulation
 from optimus.worlds.overworld.terrain import Terrain
 from optimus.worlds.overworld.textures import make_style
@@ -41,19 +43,21 @@ class Overworld(gymnasium.Env[Observation, Mapping[str, Any]]):
         max_ticks: int | None = None,
         render_mode: str | None = None,
         render_size: tuple[int, int] | None = None,
+        textures: str | Path | None = None,
     ) -> None:
         self.settings = settings = validated(
             Settings,
             {"image_size": image_size, "view_distance": view_distance, "style": style, "max_ticks": max_ticks}
-            | {"render_mode": render_mode, "render_size": render_size},
+            | {"render_mode": render_mode, "render_size": render_size, "textures": textures},
         )
         self.render_mode = render_mode
         self.game = load_game(GAME)
         self.item_names = (EMPTY, *(name for name in self.game.items if name != EMPTY))
         self.observation_space: Any = spaces.observation_space(self.game, settings.image_size)
         self.action_space: Any = spaces.action_space(self.item_names)
+        look = make_style(settings.style, ResourcePack(settings.textures) if settings.textures else None)
         self._eyes, self._camera = (
-            Renderer(make_style(settings.style), size, self.game.body.field_of_view, settings.view_distance)
+            Renderer(look, size, self.game.body.field_of_view, settings.view_distance)
             for size in (settings.image_size, settings.render_size or settings.image_size)
         )
 

@@ -1,5 +1,6 @@
 """What a user may choose: the arguments of `gymnasium.make`, and the options of `reset`."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
@@ -30,6 +31,7 @@ class Settings(BaseModel):
     max_ticks: PositiveInt | None
     render_mode: Literal["rgb_array"] | None
     render_size: tuple[Pixels, Pixels] | None
+    textures: Path | None
 
 
 class Start(BaseModel):

@@ -11,6 +11,7 @@ from optimus.core.kernel import Array
 from optimus.worlds.overworld import patterns
 from optimus.worlds.overworld.palette import LOOKS, NAMES
 from optimus.worlds.overworld.patterns import SIZE, Brush
+from optimus.worlds.overworld.resource_pack import ResourcePack
 
 TOP, SIDE, BOTTOM = range(3)
 LEVELS = 3  # of detail, each twice as blurred as the last, against shimmer in the distance
@@ -26,7 +27,7 @@ class Style:
 
 
 @functools.lru_cache(maxsize=8)
-def make_style(seed: int) -> Style:
+def make_style(seed: int, pack: ResourcePack | None = None) -> Style:
     """Style 0 has the colours of the block table; any other seed strays from them."""
     rng = np.random.default_rng(seed)
     stray = 0.0 if seed == 0 else rng.uniform(0.3, 1.0)
@@ -54,7 +55,7 @@ def make_style(seed: int) -> Style:
     textures = {name: np.stack([paint(name, face) for face in ("top", "side", "bottom")]) for name in LOOKS}
     lighting = [0.16 * (1 + stray * rng.uniform(-1.4, 0.5)), 0.62 + stray * rng.uniform(-0.15, 0.3), 0]
     atmosphere = np.array([colour("bfd6f8"), colour("78a7f5"), lighting], np.float32).clip(0, 255)
-    return Style(*_pack(textures), _cracks(rng), atmosphere)
+    return Style(*_pack(pack.dress(textures) if pack else textures), _cracks(rng), atmosphere)
 
 
 def _pack(textures: Mapping[str, Array]) -> tuple[Array, Array]:

@@ -7,10 +7,10 @@ end
 -- Until it is released, so that it does not fall while the map around a new pose loads.
 function optimus.commands.hover(player)
 	player:set_physics_override({gravity = 0})
-	player:add_velocity(-player:get_velocity())
 end
 
 function optimus.commands.pose(player, request)
+	player:add_velocity(-player:get_velocity())
 	player:set_pos(point(request.position))
 	player:set_look_vertical(math.rad(request.pitch))
 	player:set_look_horizontal(math.rad(request.yaw))

@@ -1,0 +1,1 @@
+"""Finds what a machine lacks, and whether a world works on it."""

@@ -1,0 +1,1 @@
+"""Checks that a world keeps the contract, and that its picture is what the rules of its game predict."""
