@@ -1,7 +1,8 @@
 """Frames a second per core, the embedded world's and Luanti's side by side: `python benchmarks/frames.py`.
 
 Each frame is one `step` of one tick at 160x256. Time is the CPU time of this process and all that it started, so for
-Luanti it includes the client, the server and the display. The player stands and turns, which makes no new map.
+Luanti it includes the client, the server, the display and keeping them in lockstep. The player stands and turns, which
+makes no new map.
 """
 
 import itertools

@@ -8,7 +8,7 @@ from optimus.worlds.conformance.optics import changed, distances_to, mismatch_af
 from optimus.worlds.conformance.yard import RADIUS, Yard
 
 MARKER: Cell = (1, 1, 2)  # off centre, so that a mirrored picture fails
-FIELDS_OF_VIEW, FIELD_OF_VIEW_TOLERANCE = np.arange(40, 110.5, 1.0), 1.5
+FIELDS_OF_VIEW, FIELD_OF_VIEW_TOLERANCE = range(40, 111), 1.5
 EYE_HEIGHTS, EYE_HEIGHT_TOLERANCE = np.arange(0.9, 2.2, 0.02), 0.05
 LEAST_OVERLAP = 0.9
 DISTANCE_TOLERANCE = 0.02

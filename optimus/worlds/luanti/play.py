@@ -48,14 +48,13 @@ class Play:
         """Returns any refusals."""
         engine, keys, before = self.engine, [key for key in KEYS if action.get(key)], self.state
         pitch, yaw = action.get("camera", (0, 0))
-        turn, refusals = (min(max(pitch, -180), 180), wrapped(yaw)), []
-        if verbs := [
-            (verb, engine_name(item)) for verb in ITEM_VERBS if (item := str(action.get(verb, EMPTY))) != EMPTY
-        ]:
-            # The verbs need the turn, and the keys need the verbs: a dig must start with the tool in hand.
+        turn = min(max(pitch, -180), 180), wrapped(yaw)
+        verbs = [(verb, engine_name(item)) for verb in ITEM_VERBS if (item := str(action.get(verb, EMPTY))) != EMPTY]
+        refusals = None
+        if verbs:  # they need the turn, and the keys need them: a dig must start with the tool in hand
             engine.screen.keep_only(keys)
             self._turn(*turn)
-            turn, refusals = (0, 0), engine.ask("verbs", verbs=verbs) or []
+            turn, refusals = (0, 0), engine.ask("verbs", verbs=verbs)
         engine.screen.hold(keys)
         self._turn(*turn)
         if engine.clock.is_lockstep:
@@ -64,7 +63,7 @@ class Play:
         else:
             self._hold_in_real_time(ticks)
             self.ticks += max(round((self.state["seconds"] - before["seconds"]) * TICKS_PER_SECOND), ticks)
-        return list(map(refusal_text, refusals))
+        return list(map(refusal_text, refusals or ()))
 
     def move_to(self, feet: Point, pitch: float, yaw: float) -> None:
         self.engine.screen.hold([])

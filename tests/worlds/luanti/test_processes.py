@@ -5,12 +5,14 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
 from optimus.core.errors import ServiceError
+from optimus.worlds.luanti.installation import find_installation
 
 PLAYER = """
 import gymnasium, optimus
@@ -85,3 +87,14 @@ def test_the_game_goes_with_the_program_that_launched_it(luanti_installed, endin
         finally:
             player.kill()
     assert_gone(programs, home)
+
+
+def test_a_game_that_cannot_start_is_quoted(launch, monkeypatch, tmp_path):
+    (tmp_path / "minetest").write_text("#!/bin/sh\necho 'no OpenGL here' >&2\n")
+    (tmp_path / "minetest").chmod(0o755)
+    broken = replace(find_installation(), minetest=tmp_path / "minetest")
+    monkeypatch.setattr("optimus.worlds.luanti.env.find_installation", lambda: broken)
+    before = psutil.Process().children(recursive=True)
+    with pytest.raises(ServiceError, match="no OpenGL here"):
+        launch().reset()
+    assert set(psutil.Process().children(recursive=True)) <= set(before)
