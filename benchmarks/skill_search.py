@@ -19,36 +19,22 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from optimus.backbones import sentences
+from optimus.core.goal import Goal
 from optimus.core.rules import load_game
-from optimus.core.skill import COMPILED, Skill
+from optimus.core.skill import COMPILED
 from optimus.evaluation.statistics import wilson
-from optimus.memory.graph import KnowledgeGraph
 from optimus.memory.library import Library
 from optimus.memory.memory import Memory
 from optimus.memory.places import FILE, database_at
 from optimus.memory.rows import Rows, SkillRow
 from optimus.memory.store import Store
-from optimus.planner.planner import Planner
+from optimus.planner.knowledge import LearnedKnowledge
+from optimus.skills.compiler import Compiler
 from optimus.skills.source import read_skill
 
 REQUESTS = tomllib.loads(Path(__file__).with_name("skill_requests.toml").read_text())
 TOPS = 1, 3, 5
 LARGE = 10_000
-
-
-def filler(item: str, planner: Planner) -> Skill:
-    """Described by the last way on the graph's route to the item."""
-    way = next(way for way in reversed(planner.route(item)) if way.item == item)
-    inputs = " and ".join(dict.fromkeys(each.items[0] for each in way.ingredients))
-    tool = "" if None in way.ticks else f" with a {next(iter(way.ticks))}"
-    if way.ingredients:
-        description = f"{way.action.title()} {item} from {inputs}{f', at a {way.station}' if way.station else ''}."
-    elif way.action == "kill":
-        description = f"Hunt {way.source}s for {item}."
-    else:
-        description = f"{way.action.title()} {way.source}{f' for {item}' * (way.source != item)}{tool}."
-    source = f"def get_{item}(count=1):\n    obtain({item!r}, count)"
-    return read_skill(source, COMPILED, item, description.replace("_", " "))
 
 
 def report_accuracy(library: Library, kinds: dict[str, dict[str, str]], shows_misses: bool) -> None:
@@ -108,20 +94,19 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(1)
     threadpool_limits(1)
-    kinds, graph = REQUESTS[options.requests], KnowledgeGraph.of(load_game())
+    kinds, knowledge = REQUESTS[options.requests], LearnedKnowledge(load_game())
     requested = {name.removeprefix("get_") for each in kinds.values() for name in each.values()}
     with tempfile.TemporaryDirectory() as folder:
         if options.memory:
             with Memory.open(options.memory, learns=False) as given:
                 given.copy_to(Path(folder, FILE))
         with Memory.open(folder) as memory:
-            library, planner = memory.skills, Planner(graph)
-            lacking = sorted(
-                item for item in (requested if options.memory else graph.tiers) if f"get_{item}" not in library
-            )
-            print(f"{len(library)} skills of the library's own, and {len(lacking)} added as filler from the graph.\n")
-            for item in lacking:
-                library.add(filler(item, planner), None)
+            library, prices, own = memory.skills, knowledge.planner.prices, len(memory.skills)
+            for item in sorted(requested if options.memory else prices.graph.tiers):
+                if f"get_{item}" not in library:
+                    for skill in Compiler(knowledge.rules, prices, (), library).skills_for(Goal(item)):
+                        library.add(skill, None)
+            print(f"{own} skills of the library's own, and {len(library) - own} compiled from the graph.\n")
             report_accuracy(library, kinds, options.misses)
         enlarge(Path(folder))
         with Memory.open(folder, learns=False) as memory:

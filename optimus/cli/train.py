@@ -8,7 +8,7 @@ import typer
 from optimus.cli.shared import AsJson, console, print_json, print_table
 from optimus.core.errors import InputError
 
-SHIPPED_STEPS = 41_000
+SHIPPED_STEPS = 46_000
 
 
 def train(

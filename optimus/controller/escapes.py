@@ -75,10 +75,13 @@ class Escapes:
         signs = self._map.mask([*game.tags["logs"], *game.tags["leaves"]] if is_tree else [step.source or ""])
 
         # A few sightings of something small never add up to a grove, so those end the crossing as they come.
-        was_near = is_tree or senses.is_near(step.source or "")
+        has_left = False
 
         def is_over() -> bool:
-            return is_late() or (not was_near and senses.is_near(step.source or ""))
+            nonlocal has_left
+            is_near = is_tree or senses.is_near(step.source or "")
+            has_left |= not is_near
+            return is_late() or (has_left and is_near)
 
         while not is_over():
             start, sighted = senses.feet, self._nearest(signs, GROVE)

@@ -36,13 +36,14 @@ class Sightings:
         self._followed[0] = False
         self._spots: dict[str, dict[Cell, Sighting]] = {kind: {} for kind in np.array(kinds)[self._followed].tolist()}
         self.in_view: list[Sighting] = []  # in the last frame that was read
+        self.tick = -1  # of that frame
 
     def follows(self, kind: str | None) -> bool:
         return kind in self._spots
 
     def take_from(self, percept: Percept, eye: Point, tick: int) -> Percept:
         """Returns the other rays."""
-        self.in_view, is_followed = [], self._followed[percept.kinds]
+        self.in_view, self.tick, is_followed = [], tick, self._followed[percept.kinds]
         if not is_followed.any():
             return percept
         for kind in set(percept.kinds[is_followed].tolist()):

@@ -82,7 +82,8 @@ class Stalker:
     def _in_view(self, chase: Chase) -> Sighting | None:
         """Having lost sight of its prey, the agent looks where that was, and then all round."""
         avatar, sightings = self._avatar, self._sightings
-        self._senses.see()
+        if sightings.tick < avatar.tick:
+            self._senses.see()
         if chase.last and not chase.nearest(sightings.in_view, avatar.eye):
             self._senses.look_at(chase.last)
             for _ in range(3):

@@ -1,5 +1,6 @@
 """Turns a plan that worked into skills: one for each item on the way, which calls those for what it needs."""
 
+import textwrap
 from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import chain
 
@@ -10,11 +11,13 @@ from optimus.memory.graph import Need
 from optimus.memory.ways import Way
 from optimus.planner.prices import Prices
 from optimus.planner.provisions import logs_for
+from optimus.skills.description import description
 from optimus.skills.practice import word_for
 from optimus.skills.primitives import VERBS
 from optimus.skills.source import read_skill
 
 LOGS_FOR_TOOLS = 3  # a table, and the pickaxes that lead up to the one for the ore
+WIDTH = 110
 SOURCE = '''\
 def get_{word}(count: int = 1) -> None:
     """{description}
@@ -63,7 +66,7 @@ class Compiler:
         ]
         argument = {"shear": "", "fill": f'"{word.removesuffix("_bucket")}", '}.get(way.action, f'"{word}", ')
         body = "\n        ".join([*lines, f"{VERBS[way.action]}({argument}short)"])
-        source = SOURCE.format(word=word, description=_description(word, way, needs, words), body=body)
+        source = SOURCE.format(word=word, description=textwrap.fill(description(word, way, needs, words), WIDTH, subsequent_indent="    "), body=body)
         self._compiled[word] = read_skill(source, COMPILED)
 
     def _items(self, word: str) -> list[str]:
@@ -116,14 +119,3 @@ def _fetching(need: Need, needed: str, word: str, way: Way, runs: str) -> list[s
         case "tool" if way.action == "mine":
             return [f'if not can_mine("{word}"):', f"    get_{needed}()"]
     return [f"get_{needed}()"]
-
-
-def _description(word: str, way: Way, needs: Sequence[Need], words: Sequence[str]) -> str:
-    def of(role: str) -> str:
-        return " and ".join(each for need, each in zip(needs, words, strict=True) if need.role == role)
-
-    source = way.source if way.source not in (None, way.item) else ""
-    phrases = {"from": source or of("ingredient"), "with": of("tool"), "at a": of("station")}
-    parts = (f"{preposition} {things}" for preposition, things in phrases.items() if things)
-    verb = {"kill": "Hunt for", "fill": "Fill a"}.get(way.action, way.action.capitalize())
-    return " ".join([verb, word, *parts]).replace("_", " ") + "."

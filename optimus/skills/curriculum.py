@@ -15,7 +15,7 @@ from optimus.skills.tasks import Situation, Task
 
 ITERATION_TICKS = 2000  # iterations are scarce too, so even a task that takes no time costs this much
 CLIMB_TICKS = 60  # for each level up to daylight
-IN_SIGHT = 0.3  # of the usual ticks, for what has been seen nearby
+IN_SIGHT, UNSEEN = 0.5, 5  # times the usual ticks, for what lies in the open
 
 
 class Curriculum(Protocol):
@@ -50,13 +50,11 @@ class Prospects:
             return None
         if self.is_barred(task, steps):
             return None
-        rules, ticks = self.knowledge.rules, 0.0
-        for step in steps:
-            ticks += step.ticks * (IN_SIGHT if step.source in self.now.nearby else 1)
-        sources = (rules.sources[step.source] for step in steps if step.source and step.source not in self.now.nearby)
-        if not self.now.outdoors and any(source.height is None for source in sources):
-            ticks += CLIMB_TICKS * max(rules.sea_level - self.now.position[1], 0)
-        return ticks
+        now, rules = self.now, self.knowledge.rules
+        in_the_open = [step for step in steps if step.source and rules.sources[step.source].height is None]
+        unseen = [step for step in in_the_open if {step.source, *step.alternatives}.isdisjoint(now.nearby)]
+        climb = max(rules.sea_level - now.position[1], 0) * CLIMB_TICKS if unseen and not now.outdoors else 0
+        return climb + sum(s.ticks * (UNSEEN if s in unseen else IN_SIGHT if s in in_the_open else 1) for s in steps)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from optimus.core.game import Game
@@ -11,11 +11,15 @@ from optimus.planner.prices import Prices
 BETTER_TOOL = 4  # a tool that digs faster than any so far is worth so many new kinds of item
 
 
-@functools.lru_cache(maxsize=4096)
 def family(item: str, game: Game) -> str:
     """The item with its colour or species of wood left out: "birch_fence" is a "fence"."""
-    kinds = [name.rpartition("_")[0] for name in game.items if name.endswith(("_dye", "_planks"))]
-    return re.sub(rf"^(?:{'|'.join(sorted(kinds, key=len, reverse=True))})_", "", item)
+    return _varieties(game).sub("", item)
+
+
+@functools.lru_cache(maxsize=2)
+def _varieties(game: Game) -> re.Pattern[str]:
+    names = [name.rpartition("_")[0] for name in game.items if name.endswith(("_dye", "_planks"))]
+    return re.compile(rf"^(?:{'|'.join(names)})_")
 
 
 class Novelty:
@@ -31,17 +35,19 @@ class Novelty:
         return list(dict.fromkeys(way.item for way in is_open))
 
     def of(self, item: str) -> float:
-        """One for itself, and one for each new family that it leads to; less for each of its own family found."""
-        graph, found = self._prices.graph, self._found
-        opened = {
-            family(way.item, self._game)
-            for way in graph.uses(item)
-            if way in self._prices.ways and way.item in self._prices
-            for need in graph.needs(way)
-            if item in need.items and not any(other in found for other in need.items)
-        }
-        worth = 1 + len(opened - self._families.keys()) + BETTER_TOOL * self._is_better_tool(item)
-        return worth / (1 + self._families[family(item, self._game)])
+        """The first of a family counts for itself and for each new family that it leads to. The others count less."""
+        if kin := self._families[family(item, self._game)]:
+            return 1 / (1 + kin)
+        return len(self._leads_to[item] | {family(item, self._game)}) + BETTER_TOOL * self._is_better_tool(item)
+
+    @functools.cached_property
+    def _leads_to(self) -> dict[str, set[str]]:
+        leads_to = defaultdict(set)
+        for item in filter(self._prices.__contains__, self._game.items):
+            if (kind := family(item, self._game)) not in self._families:
+                for way in self._prices[item].route:
+                    leads_to[way.item].add(kind)
+        return leads_to
 
     def _is_better_tool(self, item: str) -> bool:
         blocks = (self._game.blocks[way.source] for way in self._prices.ways if way.action == "mine" and way.source)

@@ -19,6 +19,7 @@ BATCH, POOL = 16, 10_000
 MUON_RATE, ADAM_RATE, WARM_UP = 0.012, 0.003, 60
 DISTORTION_ODDS = 0.3
 FOCUS = 7.0  # grid cells
+MOST_SHAPE_WEIGHT = 2.0  # what is small must be noticed, but its exact depth matters little
 ON_PLANE = 1e-3  # blocks
 HALF_IS_FAST = torch.cpu._is_avx512_bf16_supported()
 
@@ -89,10 +90,11 @@ def _loss(network: Network, batch: Batch, importance: Tensor) -> Tensor:
     # The spread learns from the error but does not scale it, or hard pixels would be given up.
     calibration = error.detach() * (-log_spread).exp() + log_spread
     shape = cross_entropy(prediction.axes, axes, reduction="none") + 5 * error + 0.1 * calibration
-    losses = cross_entropy(prediction.kinds, kinds, reduction="none") + shape * (kinds > 0)
+    naming, weights = cross_entropy(prediction.kinds, kinds, reduction="none"), importance[kinds]
+    losses = naming * weights + shape * (kinds > 0) * weights.clamp(max=MOST_SHAPE_WEIGHT)
     # A near wall fills many pixels with one block; the rays that end a few blocks away have more to teach.
     worth = (batch.distances.flatten() / 2).clamp(0.4, 1)
     # The agent turns to what it is about to dig or stand on, so the middle of the frame matters most.
     rows, columns = batch.pixels.flatten() // GRID[1] - GRID[0] / 2, batch.pixels.flatten() % GRID[1] - GRID[1] / 2
     focus = 0.7 + 3 * torch.exp(-(rows**2 + columns**2) / (2 * FOCUS**2))
-    return (losses * worth * focus * importance[kinds]).mean()
+    return (losses * worth * focus).mean()

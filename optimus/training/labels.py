@@ -20,7 +20,11 @@ KINDS = (
     *(*ORES, *LOGS, *BUILT, "snow_block", "clay", "sugar_cane", *FLOWERS, *SPECIES),
 )
 # In the loss: what matters most, and what fills few rays.
-WEIGHTS = dict.fromkeys((*ORES, *LOGS, "lava", "clay", "sugar_cane", *SPECIES), 2.0) | dict.fromkeys(FLOWERS, 3.0)
+WEIGHTS = {
+    **dict.fromkeys((*ORES, *LOGS, "lava", "clay", "sugar_cane"), 2.0),
+    **dict.fromkeys((*FLOWERS, *SPECIES), 4.0),
+    "chicken": 8.0,
+}
 LABELLED_RANGE = 44.0
 
 _KIND_OF_BLOCK = np.array([KINDS.index(name) if name in KINDS else 0 for name in NAMES])

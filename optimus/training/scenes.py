@@ -84,17 +84,17 @@ class Site:
     def wildlife(self) -> Iterator[Sample]:
         """Animals, plants and clay, far thicker than in nature, from near and far."""
         rng, spots = self.rng, self._spots(400, lowest=SEA_LEVEL)
-        for x, y, z in spots[:16]:
-            self.herds.add(str(rng.choice(SPECIES)), (x + rng.random(), y, z + rng.random()))
-        for spot in spots[16:56]:
+        for x, y, z in spots[:24]:
+            self.herds.add(str(rng.choice([*SPECIES, "chicken"])), (x + rng.random(), y, z + rng.random()))
+        for spot in spots[24:56]:
             plant = IDS[rng.choice([*FLOWERS, "sugar_cane"])]
             for level in range(rng.integers(1, 4) if plant == IDS["sugar_cane"] else 1):
                 self.voxels[shifted(spot, dy=level)] = plant
         for spot, (dx, dz) in itertools.product(spots[56:60], SIDES):
             if SHAPE[self.voxels[ground := shifted(spot, dx, -1, dz)]] == CUBE:
                 self.voxels[ground] = IDS["clay"]
-        for subject in spots[:30] + spots[56:58]:
-            distance = rng.choice([1.5, 2, 3, 4, 6, 9, 14])
+        for subject in spots[:24] * 2 + spots[24:36] + spots[56:58]:
+            distance = rng.choice([1.5, 2, 3, 4, 6, 8, 11, 15])
             feet = min(spots, key=lambda spot: abs(math.dist(spot, subject) - distance))
             yield self._photograph(feet, target=subject, spread=14)
 

@@ -28,7 +28,7 @@ class OverworldStage:
         player.position, player.pitch, player.yaw = (x, y, z), float(pitch), wrapped(float(yaw))
         player.velocity = 0.0, 0.0, 0.0
         simulation.voxels.follow(feet)
-        return self._world._observe()
+        return self._world.observe()
 
     def fill(self, low: Cell, high: Cell, block: str) -> None:
         for x, y, z in itertools.product(*(range(first, last + 1) for first, last in zip(low, high, strict=True))):
