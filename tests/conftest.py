@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from optimus.core.errors import ServiceError
+from optimus.backbones.backbone import Reply
 from optimus.core.game import Game
 from optimus.core.rules import load_game
 from optimus.core.tables import game_names
@@ -38,3 +39,22 @@ def game() -> Game:
 @pytest.fixture(scope="session", params=game_names())
 def any_game(request: pytest.FixtureRequest) -> Game:
     return load_game(request.param)
+
+
+class Scripted:
+    """A backbone that says its lines in turn, and the last one from then on."""
+
+    name = "scripted"
+
+    def __init__(self, *replies):
+        self.replies, self.requests = replies, []
+
+    def answer(self, request):
+        reply = self.replies[min(len(self.requests), len(self.replies) - 1)]
+        self.requests.append(request)
+        return reply if isinstance(reply, Reply) else Reply(reply.replace("; ", "\n"))
+
+
+@pytest.fixture(scope="session")
+def scripted():
+    return Scripted

@@ -134,7 +134,7 @@ class Stalker:
         held = chase.tool or (self._toolkit.weapon() if chase.health else None)
         action |= {"use": 1} if chase.tool else {"attack": 1}
         senses.act(action | {"equip": held} if held else action)
-        weapon = avatar.game.items[avatar.held]
+        weapon = avatar.game.weapon(avatar.held)
         chase.wounds, chase.next_blow = (
             chase.wounds + weapon.damage,
             avatar.tick + weapon.swing_ticks * bool(chase.health),

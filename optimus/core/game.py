@@ -150,6 +150,10 @@ class Game:
     sources: Mapping[str, Source] = field(default_factory=dict)  # by block or animal
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what players say -> the items they mean
 
+    def weapon(self, held: str | None) -> Item:
+        """What a blow is struck with: an item, or the fist."""
+        return self.items.get(held or "", Item("", 0))
+
     def dig_ticks(self, block: str, tool: str | None, *, grounded: bool = True, submerged: bool = False) -> float:
         """Whole ticks to break `block` holding `tool`: 0 when a touch does it, infinite when nothing does."""
         rule = self.blocks[block]

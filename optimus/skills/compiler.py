@@ -66,7 +66,11 @@ class Compiler:
         ]
         argument = {"shear": "", "fill": f'"{word.removesuffix("_bucket")}", '}.get(way.action, f'"{word}", ')
         body = "\n        ".join([*lines, f"{VERBS[way.action]}({argument}short)"])
-        source = SOURCE.format(word=word, description=textwrap.fill(description(word, way, needs, words), WIDTH, subsequent_indent="    "), body=body)
+        source = SOURCE.format(
+            word=word,
+            description=textwrap.fill(description(word, way, needs, words), WIDTH, subsequent_indent="    "),
+            body=body,
+        )
         self._compiled[word] = read_skill(source, COMPILED)
 
     def _items(self, word: str) -> list[str]:

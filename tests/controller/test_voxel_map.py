@@ -6,6 +6,7 @@ import pytest
 
 from optimus.controller.fusion import SIDE, SURE
 from optimus.controller.perception import Percept
+from optimus.controller.sightings import Sightings
 from optimus.controller.voxel_map import VoxelMap
 from optimus.core.geometry import cell_at, pixel_rays, shifted
 from optimus.training.oracle import TrueLabels
@@ -27,12 +28,15 @@ def test_true_rays_give_a_true_map(game, seed):
     observation, _ = world.reset(seed=seed)
     labels, eye = TrueLabels(world), world.simulation.player.eye
     voxel_map = VoxelMap(game, labels.kinds, eye)
+    sightings = Sightings(game, labels.kinds)
     for yaw in range(0, 360, 90):
-        voxel_map.absorb(labels.see(observation["rgb"], eye, 20, yaw, 70), eye, submerged=False)
+        percept = sightings.take_from(labels.see(observation["rgb"], eye, 20, yaw, 70), eye, 0)
+        voxel_map.absorb(percept, eye, submerged=False)
     cells = [shifted(cell_at(eye), *offset) for offset in itertools.product(range(-6, 7), repeat=3)]
     pairs = [(voxel_map.block(cell), NAMES[world.simulation.voxels[cell]]) for cell in cells if voxel_map.is_seen(cell)]
     assert len(pairs) > 100
-    assert all(believed == (true if true in labels.kinds else "air") for believed, true in pairs)
+    mapped = {kind for kind in labels.kinds if not sightings.follows(kind)}
+    assert all(believed == (true if true in mapped else "air") for believed, true in pairs)
 
 
 def test_no_number_of_distant_glimpses_outweighs_a_close_look(game):

@@ -7,7 +7,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 
-from optimus.backbones.backbone import Reply
 from optimus.cli import main
 
 
@@ -16,25 +15,6 @@ def _own_settings(monkeypatch, tmp_path):
     for name in ("OPENAI_API_KEY", "OPTIMUS_TIMEOUT", "OPTIMUS_RETRIES", "OPTIMUS_TOKEN_CAP", "OPTIMUS_CACHE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("OPTIMUS_REPLIES", str(tmp_path / "replies.sqlite"))
-
-
-class Scripted:
-    """A backbone that says its lines in turn, and the last one from then on."""
-
-    name = "scripted"
-
-    def __init__(self, *replies):
-        self.replies, self.requests = replies, []
-
-    def answer(self, request):
-        reply = self.replies[min(len(self.requests), len(self.replies) - 1)]
-        self.requests.append(request)
-        return reply if isinstance(reply, Reply) else Reply(reply.replace("; ", "\n"))
-
-
-@pytest.fixture(scope="session")
-def scripted():
-    return Scripted
 
 
 class Server(ThreadingHTTPServer):

@@ -192,7 +192,7 @@ def test_with_no_trees_the_inventory_has_to_do(planner_of, game):
 
 
 @pytest.mark.parametrize(
-    ("item", "missing"), [("beacon", {"nether_star"}), ("cake", {"milk_bucket", "egg"}), ("bedrock", {"bedrock"})]
+    ("item", "missing"), [("beacon", {"nether_star"}), ("cake", {"egg"}), ("bedrock", {"bedrock"})]
 )
 def test_no_route_says_what_is_missing(plan, item, missing):
     with pytest.raises(NoRouteError) as refusal:

@@ -3,13 +3,15 @@ import json
 
 import numpy as np
 import pytest
+import torch
 
 from optimus.cli import main
-from optimus.controller.network import GRID, load_network
+from optimus.controller.network import FRAME, GRID, Network, load_network, save_network
 from optimus.core.errors import InputError
 from optimus.core.geometry import pixel_rays
 from optimus.training.fit import collate
-from optimus.training.scenes import KINDS, samples
+from optimus.training.labels import KINDS
+from optimus.training.scenes import samples
 from optimus.training.train import HELD_OUT_STYLES, TRAINING_STYLES, train
 
 
@@ -21,6 +23,16 @@ def test_training_learns_and_goes_on_where_it_stopped(tmp_path):
     train(path, 22, on_step=log.__setitem__)
     assert list(log) == [21, 22]
     assert load_network(path)[1]["steps"] == "22"
+
+
+def test_weights_for_fewer_kinds_keep_what_they_know_and_gain_the_rest(tmp_path):
+    few, path = Network(["air", "dirt", "stone"]).eval(), tmp_path / "weights.safetensors"
+    inputs = torch.randn(1, *FRAME, 3), torch.randn(1, *GRID, 9)
+    columns = [*map(KINDS.index, few.kinds), *range(-9, 0)]
+    assert torch.allclose(few.knowing(KINDS).eval()(*inputs)[..., columns], few(*inputs), atol=1e-5)
+    save_network(few, path, {})
+    train(path, 1)
+    assert load_network(path)[0].kinds == KINDS
 
 
 def test_the_command_reports_on_held_out_styles(tmp_path, capsys):
@@ -46,7 +58,8 @@ def test_sparse_rays_give_the_plane_of_each_face():
     for sample, axes, planes in zip(chosen, batch.axes.numpy(), batch.planes.exp().numpy(), strict=True):
         rays = pixel_rays(*GRID, sample.field_of_view, sample.pitch, sample.yaw).reshape(-1, 3)[sample.pixels]
         ends = np.array(sample.eye)[axes] + np.sign(rays[np.arange(len(axes)), axes]) * planes
-        assert np.abs(ends - ends.round())[sample.kinds > 0].max() <= 0.051
+        is_block = (sample.kinds > 0) & (sample.kinds < KINDS.index("sugar_cane"))  # plants and animals come last
+        assert np.abs(ends - ends.round())[is_block].max() <= 0.051
 
 
 def test_the_scenes_show_every_kind():

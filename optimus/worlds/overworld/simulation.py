@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from optimus.core.contract import EMPTY, ITEM_VERBS, Action
-from optimus.core.game import Game, Harvest, Item
+from optimus.core.game import Game, Harvest
 from optimus.core.geometry import Cell, Point, cell_at, heading, shifted
 from optimus.core.kernel import Array
 from optimus.worlds.overworld.drops import Drops
@@ -29,7 +29,6 @@ REPLACEABLE = ("grass", "fern", "dead_bush")  # a block placed against one takes
 USE_PAUSE = 4
 WEAR = {"pickaxe": 1, "axe": 1, "shovel": 1, "hoe": 1, "shears": 1, "sword": 2}  # by the last word of a tool's name
 BLOW_WEAR = {"pickaxe": 2, "axe": 2, "shovel": 2, "hoe": 1, "sword": 1}
-FIST = Item(EMPTY, 0)
 
 
 class Simulation:
@@ -163,8 +162,7 @@ class Simulation:
         self.drops.spawn(new, self.inventory.add(new, 1), cell_at(self.player.position))
 
     def _strike(self, animal: int) -> None:
-        held, cell = self.inventory.held, self.herds.cell(animal)
-        weapon = self.game.items[held] if held else FIST
+        weapon, cell = self.game.weapon(self.inventory.held), self.herds.cell(animal)
         self._next_blow = self.ticks + weapon.swing_ticks
         for drop in self.herds.strike(animal, weapon.damage, self.player.yaw):
             self.drops.roll(drop, cell)

@@ -25,6 +25,7 @@ class Stage:
         self.player = self.simulation.player
         self.fill("stone", (-10, -3, -10), (10, -1, 20))
         self.player.yaw, self.player.grounded = 0.0, True
+        self.player.hunger.saturation = 0  # with any, health returns as fast as most harm takes it
 
     def __getitem__(self, cell: Cell) -> str:
         return NAMES[self.simulation.voxels[self._absolute(cell)]]
@@ -82,6 +83,15 @@ class Stage:
     @property
     def life(self) -> float:
         return self.observation["life_stats"]["life"].item()
+
+    @property
+    def food(self) -> float:
+        return self.observation["life_stats"]["food"].item()
+
+    def animal(self, species: str, x: float = 0.5, z: float = 2.5) -> None:
+        """Put one on the floor, and face it."""
+        self.simulation.herds.add(species, self._absolute((x, 0.0, z)))
+        self.player.pitch, self.player.yaw = angles_to(self.player.eye, self._absolute((x, 0.4, z)))
 
     @property
     def items(self) -> Counter[str]:

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from optimus.core.geometry import pixel_rays
+from optimus.worlds.overworld.boxes import cubes
 from optimus.worlds.overworld.landscape import Biome
-from optimus.worlds.overworld.palette import AIR, CUTOUT, LIQUID, NAMES, SHAPE
+from optimus.worlds.overworld.palette import AIR, CUTOUT, LIQUID, NAMES, SHAPE, SKINS
 from optimus.worlds.overworld.rays import trace_all
 from optimus.worlds.overworld.render import Renderer
 from optimus.worlds.overworld.spawning import spawn
@@ -14,17 +15,17 @@ from optimus.worlds.overworld.textures import make_style
 from optimus.worlds.overworld.voxels import Voxels
 
 VIEW, CLEAR_VIEW = 48, 38  # the fog starts between them
-NO_DROPS = np.empty((0, 4))
-BASE, DIGIT = 9, 28
+NO_DROPS = cubes([], 1)
+BASE, DIGIT = 10, 28
 LARGE = {"image_size": (160, 256)}
 
 
 def coded_style():
     """Each block in one flat colour that spells its id whatever the light, under a black sky. Plants are unseen."""
-    style, ids = make_style(0), np.arange(len(NAMES) + 1, dtype=np.uint32)
+    style, ids = make_style(0), np.arange(len(NAMES) + len(SKINS) + 1, dtype=np.uint32)
     colours = ids % BASE * DIGIT | 255 << 8 | ids // BASE * DIGIT << 16
     opaque = np.zeros_like(style.opaque)
-    opaque[:-1][SHAPE >= CUTOUT] = np.iinfo(np.uint64).max
+    opaque[: len(NAMES)][SHAPE >= CUTOUT] = np.iinfo(np.uint64).max
     texels = np.broadcast_to(colours[:, None, None, None, None], style.texels.shape)
     return dataclasses.replace(style, texels=texels, opaque=opaque, atmosphere=np.zeros_like(style.atmosphere))
 
@@ -47,7 +48,7 @@ def test_each_pixel_shows_the_block_that_its_own_ray_meets(game, size, biome):
         frame = renderer.draw(voxels, eye, pitch, yaw, NO_DROPS, None, 0)
         assert frame.shape == (*size, 3)
         rays = pixel_rays(*size, 70, pitch, yaw).reshape(-1, 3)
-        blocks, distances = trace_all(voxels.cells, SHAPE >= LIQUID, eye, rays, float(VIEW))
+        blocks, distances = trace_all(voxels.cells, SHAPE >= LIQUID, SHAPE < 0, eye, rays.astype(float), float(VIEW))
         judged = (SHAPE[blocks] != LIQUID) & ((distances < CLEAR_VIEW) | (blocks == AIR))
         agreed.extend((decoded(frame) == blocks)[judged])
     assert np.mean(agreed) > 0.999  # a ray along an edge may fall either way
