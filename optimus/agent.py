@@ -134,7 +134,7 @@ class Agent:
         preamble: Sequence[Event] = (),
         learns: bool = True,
     ) -> Episode:
-        """One episode of a life. It stops the moment that the goal is met, unless there is a `conduct` to see through."""
+        """One episode of a life. It stops as soon as the goal is met, unless it has a `conduct` to see through."""
         (play, controller), began = life, time.perf_counter()
         self.recall()
         play.avatar.game = self.knowledge.rules

@@ -1,6 +1,6 @@
 """The loop: retrieve, plan, act, reflect."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from optimus.core.events import Planned
 from optimus.core.goal import Goal, Step
@@ -32,8 +32,9 @@ class Pursuit:
             if steps != rest:
                 emit(Planned(avatar.tick, tuple(steps)))
             step, *rest = steps
-            sub_goal = Goal(step.item, step.count, step.alternatives).on_top_of(avatar.inventory)
-            if self.practice.use_skill_for(sub_goal, later=rest):
+            if step.action == "kill" and step.item in goal.items:  # any prey will do, though the plan prices only one
+                step = replace(step, alternatives=tuple(item for item in goal.items if item != step.item))
+            if self.practice.use_skill_in_place_of(step, rest):
                 rest, setback = [], None  # a skill may have done more than the step, or less
             else:
                 setback = str(self.performer.perform(step, rest) or "") or None

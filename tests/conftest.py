@@ -3,8 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from optimus.core.errors import ServiceError
 from optimus.backbones.backbone import Reply
+from optimus.core.errors import ServiceError
 from optimus.core.game import Game
 from optimus.core.rules import load_game
 from optimus.core.tables import game_names

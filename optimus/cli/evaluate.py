@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from optimus.cli.exam import EXAMS, examine
-from optimus.cli.run import INTERRUPTED
 from optimus.cli.shared import (
+    INTERRUPTED,
     SERVICE_FAILED,
     AsJson,
     BackboneName,

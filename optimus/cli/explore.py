@@ -85,8 +85,8 @@ def explore(
 def _line(iteration: "Iteration") -> str:
     outcome = "done" if iteration.success else (iteration.error or iteration.critique or "not done").partition("\n")[0]
     found = f" Found {', '.join(map(spoken, iteration.found))}." if iteration.found else ""
-    again = f" (try {iteration.round})" if iteration.round > 1 else ""
-    return f"{iteration.number:>4} {clock(iteration.ticks):>5}  {iteration.task.text}{again}: {outcome.rstrip('.')}.{found}"
+    task = iteration.task.text + f" (try {iteration.round})" * (iteration.round > 1)
+    return f"{iteration.number:>4} {clock(iteration.ticks):>5}  {task}: {outcome.rstrip('.')}.{found}"
 
 
 def _account(summary: "Summary", directory: Path) -> str:

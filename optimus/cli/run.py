@@ -42,7 +42,6 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Play one episode from pixels, record it, and learn from it."""
-    from optimus.core.files import fresh_directory
     from optimus.core.validation import validated
     from optimus.memory.places import default_directory
     from optimus.recording.config import RunConfig
@@ -52,7 +51,7 @@ def run(
     makeup = {"backbone": backbone, "without": without or (), "repair": repair, "token_cap": token_cap}
     learning = {"memory": memory or default_directory(), "learn": learn}
     config = validated(RunConfig, {"task": " ".join(task), **choices, **makeup, **learning})
-    directory = RunDirectory(out or fresh_directory())
+    directory = RunDirectory(out) if out else RunDirectory.fresh()
     # Before torch and numba take their seconds to load.
     config.check_task()
     directory.check_unused()

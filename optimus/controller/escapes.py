@@ -9,6 +9,7 @@ from collections.abc import Callable
 from optimus.controller.exploring import Explorer, ahead, around
 from optimus.controller.legs import Legs
 from optimus.controller.senses import Senses
+from optimus.controller.stalking import sought_by
 from optimus.controller.supplies import Supplies
 from optimus.core.contract import LONGEST_HOLD
 from optimus.core.experience import Predicament
@@ -20,6 +21,7 @@ LONGEST = 1500  # ticks for one escape
 STROKES = 5  # between two looks around
 LAND, GROVE = 12.0, 40.0  # square blocks of it in one patch, before it is believed
 STRIDE, BREAKOUT = 24, 8  # blocks
+FULL_CIRCLE = 6  # turns aside
 SOUNDINGS = 12, 22, 32  # blocks ahead. Water at all of them is too wide for a river
 
 
@@ -75,11 +77,11 @@ class Escapes:
         signs = self._map.mask([*game.tags["logs"], *game.tags["leaves"]] if is_tree else [step.source or ""])
 
         # A few sightings of something small never add up to a grove, so those end the crossing as they come.
-        has_left = False
+        has_left, turns = False, 0
 
         def is_over() -> bool:
             nonlocal has_left
-            is_near = is_tree or senses.is_near(step.source or "")
+            is_near = is_tree or any(map(senses.is_near, sought_by(step, game)))
             has_left |= not is_near
             return is_late() or (has_left and is_near)
 
@@ -97,6 +99,10 @@ class Escapes:
                 senses.landmarks.dismiss(sighted)
             elif is_blocked:
                 self._turn_aside()
+            turns = turns + 1 if senses.feet == start else 0
+            if turns == FULL_CIRCLE:
+                self._map.forgive()  # the search that follows is willing to pay more for a way out
+                return
 
     def _dry_course(self) -> float:
         """The held course, or the nearest to it that does not put out to sea. Rivers are swum."""
@@ -146,4 +152,4 @@ class Escapes:
         return self._course
 
     def _turn_aside(self) -> None:
-        self._course = self._held_course() + 60
+        self._course = self._held_course() + 360 / FULL_CIRCLE

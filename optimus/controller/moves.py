@@ -29,7 +29,7 @@ class Ground(NamedTuple):
 def list_moves(ground: Ground, x: int, y: int, z: int, moves: Array) -> int:
     """Fill rows of `moves` with dx, dy, dz, ticks, and whether a block must be placed to stand on.
 
-    Digging straight down is not among them: every floor is seen before it is stood on.
+    It digs straight down only on a pillar: every floor is seen before it is stood on.
     """
     wet = _traits(ground, x, y, z) & LIQUID != 0
     afloat = wet and not _traits(ground, x, y - 1, z) & SOLID
@@ -66,6 +66,9 @@ def list_moves(ground: Ground, x: int, y: int, z: int, moves: Array) -> int:
             and is_walkway(ground, x, y, z + dz)
         ):
             count = _add(ground, moves, count, x, y, z, dx, 0, dz, ground.walk * math.sqrt(2), False)
+    is_on_pillar = not _beside(ground, x, y - 1, z) and ground.belief[at(x, y - 2, z)] != UNKNOWN
+    if is_on_pillar and _is_floor(ground, x, y - 1, z) and _is_floor(ground, x, y - 2, z):
+        count = _add(ground, moves, count, x, y, z, 0, -1, 0, clearing(ground, x, y - 1, z) + FALL, False)
     if _traits(ground, x, y + 1, z) & LIQUID:
         count = _add(ground, moves, count, x, y, z, 0, 1, 0, overhead * AFLOAT, False)
     elif ground.can_build and not afloat:

@@ -15,6 +15,7 @@ from optimus.core.geometry import Cell, Point
 BELIEVABLE = 0.6  # the odds of a kind, summed over the rays of one blob
 MEMORABLE = 0.9
 FARTHEST, SPOT = 40, 6  # blocks
+DEEPEST = 6  # blocks under the sea. Nothing lives lower, and there red ore is easily taken for a poppy
 MOST_SPOTS = 64  # of each kind
 
 
@@ -31,7 +32,7 @@ class Sighting(NamedTuple):
 
 class Sightings:
     def __init__(self, game: Game, kinds: tuple[str, ...]) -> None:
-        self._kinds = kinds
+        self._kinds, self._lowest = kinds, game.sea_level - DEEPEST
         self._followed = np.array([kind not in game.blocks or kind in game.tags.get("plants", ()) for kind in kinds])
         self._followed[0] = False
         self._spots: dict[str, dict[Cell, Sighting]] = {kind: {} for kind in np.array(kinds)[self._followed].tolist()}
@@ -66,6 +67,8 @@ class Sightings:
             return
         direction = percept.rays[rays].sum(0)
         x, y, z = (eye + direction * distance / np.linalg.norm(direction)).tolist()
+        if y < self._lowest:
+            return
         self.in_view.append(seen := Sighting(kind, (x, y, z), tick))
         if belief >= MEMORABLE:
             spots = self._spots[kind]

@@ -21,6 +21,7 @@ MARGIN = 0.2  # of reach, against errors of depth
 PATIENCE = 400  # ticks spent on what is seen in one spot, before it is taken for a mirage or out of reach
 TRAIL = 120  # blocks: the farthest to go back for something seen earlier
 GONE = 1.2  # blocks: with nothing so near to where a blow fell, it was the last
+ALOFT = 8  # blocks
 FETCH_TICKS = 80
 
 
@@ -37,12 +38,10 @@ class Chase:
 
     @classmethod
     def of(cls, step: Step, game: Game, checkpoint: Callable[[], None]) -> "Chase":
-        source, harvests = step.source or "", {(each.action, each.source): each for each in game.harvests}
-        if harvest := harvests.get((step.action, source)):
-            return cls([source], harvest.tool, 0, checkpoint)
-        if source in game.animals:
-            return cls([source], None, game.animals[source].health, checkpoint)
-        return cls([source, *step.alternatives], None, 0, checkpoint)  # a plant drops itself
+        tools = {(each.action, each.source): each.tool for each in game.harvests}
+        tool, kinds = tools.get((step.action, step.source or "")), sought_by(step, game)
+        health = max(game.animals[kind].health for kind in kinds) if step.action == "kill" else 0
+        return cls(kinds, tool, health, checkpoint)
 
     def nearest(self, sightings: list[Sighting], eye: Point) -> Sighting | None:
         """In a herd, the one that was being chased."""
@@ -152,6 +151,15 @@ class Stalker:
         self._senses.act({"ticks": max(ready - self._avatar.tick, 1)}, look=False)
 
 
+def sought_by(step: Step, game: Game) -> list[str]:
+    """Its source, and those of its alternatives: the animals that drop them, or else the items themselves."""
+    if step.action != "kill":
+        return [step.source or step.item, *step.alternatives]
+    others = (each.name for each in game.animals.values() if any(drop.item in step.alternatives for drop in each.drops))
+    return [step.source or step.item, *others]
+
+
 def _beside(point: Point, radius: int) -> tuple[Cell, Cell]:
+    """Or well below it: what seems to be aloft is not worth a pillar."""
     cell = cell_at(point)
-    return shifted(cell, -radius, -2 - radius, -radius), shifted(cell, radius, 1 + radius, radius)
+    return shifted(cell, -radius, -ALOFT, -radius), shifted(cell, radius, 1 + radius, radius)

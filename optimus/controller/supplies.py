@@ -43,10 +43,10 @@ class Supplies:
         self._stations.pack_up(self.stations)
 
     def tend(self, keep: Collection[str]) -> None:
-        """Make room, and eat enough to heal, with nothing that is to be kept."""
+        """Make room, and eat enough to heal. What is to be kept is eaten only against starving."""
         self._make_room(keep)
         while self._avatar.food < self._game.body.healing_food:
-            meals = [item for item in self._avatar.provisions if item.name not in keep]
+            meals = [item for item in self._avatar.provisions if item.name not in keep or not self._avatar.food]
             if not (meals and self.eat(max(meals, key=lambda item: item.saturation).name)):
                 return
 

@@ -9,5 +9,5 @@ LATEST: Final = 2
 
 
 def migrated(config: Any) -> Any:
-    """The stored config of a run or an evaluation, in format 2. Format 1 names no edition, and was played in the bare."""
+    """The stored config of a run or an evaluation, in format 2. Format 1 was always played in the bare world."""
     return config | {"format": 2, "edition": BARE} if isinstance(config, dict) and config.get("format") == 1 else config

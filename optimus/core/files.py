@@ -12,10 +12,10 @@ from filelock import FileLock, Timeout
 
 from optimus.core.errors import InputError
 
-LOCK = ".lock"
+LOCK, RUNS = ".lock", Path("runs")
 
 
-def fresh_directory(parent: Path = Path("runs")) -> Path:
+def fresh_directory(parent: Path = RUNS) -> Path:
     """A folder named for this moment. It is not made until something is written."""
     now = f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
     paths = (parent / (f"{now}_{attempt}" if attempt > 1 else now) for attempt in itertools.count(1))

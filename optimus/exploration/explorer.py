@@ -19,6 +19,7 @@ from optimus.exploration.records import Iteration
 from optimus.exploration.staff import Staff
 from optimus.planner.planner import NoRouteError
 from optimus.skills.chronicle import Chronicle
+from optimus.skills.curriculum import Prospects
 from optimus.skills.practice import fitting
 from optimus.skills.tasks import Situation, Task
 from optimus.skills.teacher import TEACHER
@@ -100,15 +101,17 @@ class Explorer:
         )
 
     def _method(self, task: Task, goal: Goal | None, now: Situation, last: Iteration | None) -> Method:
-        agent, staff = self._agent, self._staff
+        agent, staff, steps = self._agent, self._staff, list[Step]()
+        prospects = Prospects(agent.knowledge, now, self._past)
+        if goal:
+            with suppress(NoRouteError):
+                steps = agent.knowledge.planner.plan(goal, now.holdings, now.uses_left)
         if task.by == TEACHER or task.kind == "store" or not staff.writer:
-            return ByPlan(task, goal, staff.teacher if task.by == TEACHER else None)
+            kit = prospects.kit(steps) if now.inventory else []  # a plan from nothing brings its own
+            return ByPlan(task, goal, kit, staff.teacher if task.by == TEACHER else None)
         if goal and not last and agent.skills and (skills := fitting(agent.skills, goal, agent.game)):
             return BySkill(skills[0], goal)
-        advice = list[Step]()
-        if goal and "knowledge" not in self._config.without:
-            with suppress(NoRouteError):
-                advice = agent.knowledge.planner.plan(goal, now.holdings, now.uses_left)
+        advice = [] if "knowledge" in self._config.without else steps
         draft = Draft(last.code, last.error, last.feedback, last.critique) if last else None
         return ByCode(staff.writer, task, goal, now, advice, draft)
 

@@ -1,5 +1,6 @@
 """The ways to try a task: by the agent's own loop, by a skill of the library, or by code that a backbone writes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Protocol
 
@@ -26,13 +27,15 @@ class ByPlan:
     name: ClassVar[Name] = "plan"
     task: Task
     goal: Goal | None  # to hold in the end
-    teacher: LearnedKnowledge | None = None  # whose plans to follow
+    kit: Sequence[Goal]  # to get first
+    teacher: LearnedKnowledge | None  # whose plans to follow
 
     def __call__(self, pursuit: Pursuit) -> None:
         if self.teacher:
             pursuit = replace(pursuit, knowledge=self.teacher, planner=self.teacher)
         if self.goal:
-            pursuit.achieve(self.goal)
+            for goal in (*self.kit, self.goal):
+                pursuit.achieve(goal)
             return
         if self.task.kind == "free":
             raise SkillError("Only a backbone can write the code for a task that names no item.")
@@ -76,7 +79,7 @@ class ByCode:
     def __call__(self, pursuit: Pursuit) -> None:
         practice, performer, gain = pursuit.practice, pursuit.performer, self.task.gain
         self.code = self.writer.write(self.task, self.now, self.advice, self.last, performer.emit)
-        word, description = gain and word_for(gain, performer.avatar.game), f"{self.task.text.capitalize()}."
+        word, description = word_for(gain, performer.avatar.game) if gain else None, f"{self.task.text.capitalize()}."
         self.skill = read_skill(self.code, self.writer.backbone.name, word, description)
         self.code = self.skill.source
         practice.follow(self.skill, self.goal, insists=False)

@@ -65,7 +65,7 @@ class Staff:
         if config.curriculum != "person" and not config.tasks:
             curriculum = Upkeep(curriculum, knowledge)
         critic = critic or (NoCritic() if config.critic == "none" else StateCritic(backbone))
-        return cls(curriculum, critic, backbone and Writer(backbone, agent.skills), answers, teacher)
+        return cls(curriculum, critic, Writer(backbone, agent.skills) if backbone else None, answers, teacher)
 
 
 def _reachable(task: Task, knowledge: LearnedKnowledge) -> Task:

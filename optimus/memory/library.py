@@ -55,8 +55,8 @@ class Library:
         """As many as `entries` lists."""
         return int(self._store.database.value(f"SELECT count(DISTINCT shape) FROM skills WHERE {LIVE}"))
 
-    def __contains__(self, name: str) -> bool:
-        return self.get(name) is not None
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and self.get(name) is not None
 
     def get(self, name: str) -> Skill | None:
         """The live version, even if it is retired or a duplicate."""

@@ -36,10 +36,16 @@ def provisioned(steps: Sequence[Step], game: Game) -> list[Step]:
     rock = [_rock_dug(step, game) for step in steps]
     if not any(rock):
         return list(steps)
-    spare_logs = logs_for(sum(rock), max(_rock_for_each(step, game) for step in steps))
-    steps = [replace(s, count=s.count + spare_logs) if s.source in game.tags["logs"] else s for s in steps]
+    spare = spare_logs(steps, game)
+    steps = [replace(s, count=s.count + spare) if s.source in game.tags["logs"] else s for s in steps]
     descent = next(index for index, blocks in enumerate(rock) if blocks)
     return _deferring_stations(steps[: descent + 1], game) + steps[descent + 1 :]
+
+
+def spare_logs(steps: Sequence[Step], game: Game) -> int:
+    """For the tunnels of a plan."""
+    rock = sum(_rock_dug(step, game) for step in steps)
+    return rock and logs_for(rock, max(_rock_for_each(step, game) for step in steps))
 
 
 def logs_for(rock: int, rock_for_each: int) -> int:

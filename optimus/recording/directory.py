@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO, get_args
+from typing import Any, Self, TextIO, get_args
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -14,6 +14,7 @@ from optimus.core.contract import Action
 from optimus.core.editions import migrated
 from optimus.core.errors import InputError
 from optimus.core.events import Acted, Episode, Event, Listener
+from optimus.core.files import RUNS, fresh_directory
 from optimus.core.validation import validated
 from optimus.recording.config import RunConfig
 
@@ -23,6 +24,10 @@ CONFIG, EVENTS, ACTIONS, RESULT, VIDEO = "config.json", "events.jsonl", "actions
 @dataclasses.dataclass(frozen=True)
 class RunDirectory:
     path: Path
+
+    @classmethod
+    def fresh(cls, parent: Path = RUNS) -> Self:
+        return cls(fresh_directory(parent))
 
     @property
     def video(self) -> Path:

@@ -9,12 +9,14 @@ from optimus.core.events import Listener
 from optimus.core.goal import Goal, Step
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.planner.planner import NoRouteError
+from optimus.planner.provisions import spare_logs
 from optimus.skills.chronicle import Chronicle
 from optimus.skills.novelty import Novelty
 from optimus.skills.tasks import Situation, Task
 
-ITERATION_TICKS = 2000  # iterations are scarce too, so even a task that takes no time costs this much
+ITERATION_TICKS = 3000  # iterations are scarce too, so even a task that takes no time costs this much
 CLIMB_TICKS = 60  # for each level up to daylight
+STOCK_OF_LOGS = 12
 IN_SIGHT, UNSEEN = 0.5, 5  # times the usual ticks, for what lies in the open
 
 
@@ -36,6 +38,16 @@ class Prospects:
         have = self.now.holdings | {goal.item: self.now.inventory.get(goal.item, 0)}
         return self.knowledge.planner.plan(goal.on_top_of(have), have, self.now.uses_left)
 
+    def kit(self, steps: Sequence[Step]) -> list[Goal]:
+        """What to get before the plan. A plan counts on the wood that is held, and a long life runs out of it."""
+        now, rules = self.now, self.knowledge.rules
+        logs, spare = rules.tags["logs"], spare_logs(steps, rules)
+        wood = Goal(logs[0], STOCK_OF_LOGS, logs[1:])
+        is_handy = now.outdoors and not set(logs).isdisjoint(now.nearby)
+        needs_wood = wood.held(now.inventory) < max(spare // 2, STOCK_OF_LOGS // 3 * is_handy)
+        bench = Goal(rules.tags["stations"][0])
+        return [wood] * needs_wood + [bench] * (spare > 1 and not bench.is_met(now.holdings))
+
     def is_barred(self, task: Task, steps: Sequence[Step]) -> bool:
         prices = self.knowledge.planner.prices
         route = [way for goal in task.goals if goal.item in prices for way in prices[goal.item].route]
@@ -53,7 +65,8 @@ class Prospects:
         now, rules = self.now, self.knowledge.rules
         in_the_open = [step for step in steps if step.source and rules.sources[step.source].height is None]
         unseen = [step for step in in_the_open if {step.source, *step.alternatives}.isdisjoint(now.nearby)]
-        climb = max(rules.sea_level - now.position[1], 0) * CLIMB_TICKS if unseen and not now.outdoors else 0
+        must_climb = not now.outdoors and (unseen or self.kit(steps))
+        climb = max(rules.sea_level - now.position[1], 0) * CLIMB_TICKS if must_climb else 0
         return climb + sum(s.ticks * (UNSEEN if s in unseen else IN_SIGHT if s in in_the_open else 1) for s in steps)
 
 

@@ -29,7 +29,7 @@ class Notebook:
         vector = sentences.embed([question])
         distances = ((self._vectors - vector) ** 2).sum(axis=1)
         if len(distances) and distances.min() < SAME:
-            return list(self.answers.values())[distances.argmin()]
+            return list(self.answers.values())[int(distances.argmin())]
         reply = consult(
             self._backbone, Request((prompt("answer", question=question),), ANSWER_TOKENS), "answer", tick, emit
         )

@@ -35,18 +35,20 @@ class Novelty:
         return list(dict.fromkeys(way.item for way in is_open))
 
     def of(self, item: str) -> float:
-        """The first of a family counts for itself and for each new family that it leads to. The others count less."""
+        """The first of a family counts for itself and for the new families that it leads to. The others count less."""
         if kin := self._families[family(item, self._game)]:
             return 1 / (1 + kin)
-        return len(self._leads_to[item] | {family(item, self._game)}) + BETTER_TOOL * self._is_better_tool(item)
+        return 1 + self.leads_to[item] + BETTER_TOOL * self._is_better_tool(item)
 
     @functools.cached_property
-    def _leads_to(self) -> dict[str, set[str]]:
-        leads_to = defaultdict(set)
+    def leads_to(self) -> dict[str, float]:
+        """By item, the new families that it is on the way to. One of many colours is shared out among the dyes."""
+        members, leads_to = defaultdict(list), defaultdict[str, float](float)
         for item in filter(self._prices.__contains__, self._game.items):
-            if (kind := family(item, self._game)) not in self._families:
-                for way in self._prices[item].route:
-                    leads_to[way.item].add(kind)
+            members[family(item, self._game)].append(item)
+        for items in (items for kind, items in members.items() if kind not in self._families):
+            for earlier in (way.item for item in items for way in self._prices[item].route if way.item != item):
+                leads_to[earlier] += 1 / len(items)
         return leads_to
 
     def _is_better_tool(self, item: str) -> bool:

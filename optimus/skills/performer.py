@@ -39,7 +39,7 @@ class Performer:
             setback = objection.with_traceback(None)
             if predicament := objection.opinion.predicament:
                 self.controller.escape(predicament, step)
-        self.emit(StepEnded(avatar.tick, step, setback and str(setback), dict(avatar.inventory)))
+        self.emit(StepEnded(avatar.tick, step, str(setback) if setback else None, dict(avatar.inventory)))
         if avatar.tick == began:
             avatar.act({"ticks": 20})  # time must pass, or a step that fails at once would be retried for ever
         return setback

@@ -8,7 +8,7 @@ from optimus.core.errors import InputError
 from optimus.core.events import FellBack, Said, SkillEnded, SkillStarted
 from optimus.core.game import Game
 from optimus.core.goal import Goal, Step
-from optimus.core.skill import Skill, SkillError, SkillRun, fault, parse, reachable
+from optimus.core.skill import COMPILED, Skill, SkillError, SkillRun, fault, parse, reachable
 from optimus.memory.library import Library
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.planner.task import parse_task
@@ -26,10 +26,15 @@ class Practice:
         self._failed: set[str] = set()
         self.runs: list[SkillRun] = []
 
-    def use_skill_for(self, goal: Goal, later: Sequence[Step] = ()) -> bool:
+    def use_skill_in_place_of(self, step: Step, later: Sequence[Step]) -> bool:
+        """A plan crafts and smelts from what is at hand, and a skill compiled from another plan cannot better that."""
+        goal = Goal(step.item, step.count, step.alternatives).on_top_of(self._avatar.inventory)
+        return self.use_skill_for(goal, later, unless_by=None if step.source else COMPILED)
+
+    def use_skill_for(self, goal: Goal, later: Sequence[Step] = (), unless_by: str | None = None) -> bool:
         """Returns whether there was one to try. One that fails is not offered again in this episode."""
         offered = fitting(self._library, goal, self._avatar.game) if self._library is not None else []
-        skill = next((skill for skill in offered if skill.name not in self._failed), None)
+        skill = next((skill for skill in offered if skill.name not in self._failed and skill.author != unless_by), None)
         if skill is None or goal.is_met(self._avatar.inventory):
             return False
         try:

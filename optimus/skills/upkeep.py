@@ -1,7 +1,6 @@
 """Tasks that fixed rules set, whatever the curriculum: the first log, room in the inventory, and food."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 
 from optimus.core.events import Listener
@@ -9,12 +8,13 @@ from optimus.core.goal import Goal
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.skills.chronicle import Chronicle
 from optimus.skills.curriculum import Curriculum, Prospects
+from optimus.skills.novelty import Novelty
 from optimus.skills.tasks import Situation, Task
 
 UPKEEP = "upkeep"
-CROWDED, ROOMY = 31, 17  # slots in use
-WEAK = 14  # health
-MEAL = 16  # points of food to hunt for
+CROWDED, ROOMY = 29, 15  # kinds of item carried. The controller throws away spare rubble by itself
+HUNGRY, WEAK = 10, 14  # food, and health
+MEAL = 5
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Upkeep:
 
     def _storing(self, prospects: Prospects) -> Task | None:
         now, past = prospects.now, prospects.past
-        if now.slots_used < CROWDED or (past.tasks and past.tasks[-1].kind == "store"):
+        if len(now.inventory) < CROWDED or (past.tasks and past.tasks[-1].kind == "store"):
             return None
         surplus = self._surplus(now, past)
         return Task(f"store {len(surplus)} kinds of item in a chest", "store", surplus, UPKEEP) if surplus else None
@@ -38,8 +38,7 @@ class Upkeep:
     def _surplus(self, now: Situation, past: Chronicle) -> tuple[Goal, ...]:
         """A stack of each is kept, of the things that lead to the most that is still to be found."""
         rules, prices = self.knowledge.rules, self.knowledge.planner.prices
-        unfound = (prices[item] for item in rules.items if item in prices and item not in past.found)
-        uses = Counter(way.item for price in unfound for way in price.route)
+        uses = Novelty(rules, prices, past.found).leads_to
         tunnelling, meals = prices.graph.tunnelling, [item for item in now.inventory if rules.items[item].food]
         pickaxes = sorted((item for item in now.inventory if item in tunnelling), key=tunnelling.__getitem__)
         essential = {*rules.tags["stations"], *rules.tags["chests"], *pickaxes[:1], *meals[:2], *now.worn}
@@ -54,12 +53,19 @@ class Upkeep:
         return tuple(surplus)
 
     def _feeding(self, prospects: Prospects) -> Task | None:
-        """The controller eats by itself, so it is enough to have food."""
-        rules, now, body = self.knowledge.rules, prospects.now, self.knowledge.rules.body
-        is_in_need = now.food < body.sprinting_food or (now.food < body.healing_food and now.health < WEAK)
-        if not is_in_need or any(rules.items[item].food for item in now.inventory):
+        """The controller eats by itself, so it is enough to have food. Prey that is in sight is not passed up."""
+        rules, now = self.knowledge.rules, prospects.now
+        if now.food >= rules.body.healing_food or any(rules.items[item].food for item in now.inventory):
             return None
-        meals = (Goal(item.name, math.ceil(MEAL / item.food)) for item in rules.items.values() if item.food)
-        tasks = [Task.to_get(goal, UPKEEP) for goal in meals]
-        costs = {task: ticks for task in tasks if (ticks := prospects.ticks(task)) is not None}
-        return min(costs, key=costs.__getitem__, default=None)
+        meats = {
+            drop.item: animal.name
+            for animal in rules.animals.values()
+            for drop in animal.drops
+            if rules.items[drop.item].food and drop.item in self.knowledge.planner.prices
+        }
+        in_sight = [meat for meat, animal in meats.items() if animal in now.nearby]
+        if not meats or not (in_sight or now.food <= HUNGRY or now.health <= WEAK):
+            return None
+        first, *others = in_sight or meats
+        task = Task(f"hunt for {MEAL} pieces of meat", "gain", (Goal(first, MEAL, tuple(others)),), UPKEEP)
+        return task if prospects.ticks(task) is not None else None

@@ -82,3 +82,11 @@ def test_it_stores_in_a_chest_and_comes_back_for_it(make_scene):
     assert scene.avatar.count("diamond") == 5
     with pytest.raises(StepFailedError, match="no chest holds more diamond"):
         scene.controller.take("diamond", 1)
+
+
+def test_it_comes_down_from_a_pillar_that_it_built(make_lawn):
+    scene = make_lawn(dirt=6)
+    legs, top = scene.controller._legs, (0, scene.HEIGHT + 6, 0)
+    assert legs.travel([(top, top)], 400)
+    assert legs.travel([((5, scene.HEIGHT, 0), (6, scene.HEIGHT, 1))], 600)
+    assert scene.avatar.health == 20

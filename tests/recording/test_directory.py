@@ -4,7 +4,6 @@ import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
 from optimus.core.errors import InputError
-from optimus.core.files import fresh_directory
 from optimus.core.events import Acted
 from optimus.recording.directory import RunDirectory
 
@@ -66,7 +65,7 @@ def test_an_unusable_path_is_named(tmp_path, config, place):
 
 def test_fresh_directories_differ(tmp_path):
     for _ in range(3):
-        fresh_directory(tmp_path).mkdir()
+        RunDirectory.fresh(tmp_path).path.mkdir()
     assert len(list(tmp_path.iterdir())) == 3
 
 

@@ -104,7 +104,7 @@ def test_upkeep_begins_with_a_log_makes_room_and_finds_food(knowledge, situation
     inventory = dict.fromkeys([*clutter, "iron_pickaxe", "crafting_table", "iron_ingot", "oak_log"], 1)
     task = upkeep.propose(situation(inventory=inventory), having_found(*inventory), ignore)
     assert task.kind == "store"
-    assert len(task.goals) == 16
+    assert len(task.goals) == 18
     assert {goal.item for goal in task.goals} < set(clutter)
     meal = upkeep.propose(situation(food=4, nearby=("pig",)), having_found(), ignore).gain
     assert "porkchop" in meal.item

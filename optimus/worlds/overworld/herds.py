@@ -59,7 +59,7 @@ class Herds:
         return index if index >= 0 else None
 
     def species(self, index: int) -> str:
-        return SPECIES[self.animals[index]["species"]]
+        return SPECIES[int(self.animals[index]["species"])]
 
     def cell(self, index: int) -> Cell:
         return cell_at(self.animals[index][["x", "y", "z"]].tolist())

@@ -6,7 +6,7 @@ from optimus.core.contract import Observation
 from optimus.core.geometry import Cell, Point, cell_at, pixel_rays, wrapped
 from optimus.core.kernel import Array
 from optimus.worlds.overworld.env import Overworld
-from optimus.worlds.overworld.palette import CUTOUT, IDS, KIND, LIQUID, NAMES, SHAPE
+from optimus.worlds.overworld.palette import CUTOUT, IDS, KIND, LIQUID, NAMES, PLANT, SHAPE
 from optimus.worlds.overworld.rays import trace_all
 from optimus.worlds.stage import Labels
 
@@ -19,7 +19,8 @@ class OverworldStage:
         player, voxels = self._world.simulation.player, self._world.simulation.voxels
         rays = pixel_rays(*grid, player.body.field_of_view, player.pitch, player.yaw).reshape(-1, 3)[pixels]
         stops = (SHAPE >= CUTOUT) | ((SHAPE == LIQUID) & (KIND[voxels[cell_at(player.eye)]] != KIND))
-        blocks, distances = trace_all(voxels.cells, stops, player.eye, rays, float(self._world.settings.view_distance))
+        limit = float(self._world.settings.view_distance)
+        blocks, distances = trace_all(voxels.cells, stops, SHAPE == PLANT, player.eye, rays.astype(float), limit)
         return Labels(pixels, tuple(NAMES[block] for block in blocks), distances)
 
     def move_to(self, feet: Point, pitch: float, yaw: float) -> Observation:
