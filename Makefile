@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 TOO_OLD := Optimus needs Python 3.11 or newer. Name one, as in: make demo PYTHON=python3.12
 
-.PHONY: demo install test lint
+.PHONY: demo install minedojo test lint
 
 demo: install
 	$(BIN)/optimus run "$(TASK)" --seed $(SEED)
@@ -23,12 +23,20 @@ lint: $(INSTALLED)-dev
 
 install: $(INSTALLED)
 
+minedojo: $(INSTALLED)-minedojo
+
 $(INSTALLED): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable .
 	@touch $@
 
 $(INSTALLED)-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable '.[dev]'
+	@touch $@ $(INSTALLED)
+
+# MineDojo pins a gym that no longer installs, so the extra names what it needs and its own list is ignored.
+$(INSTALLED)-minedojo: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable '.[minedojo]'
+	$(BIN)/pip install --no-deps minedojo==0.1
 	@touch $@ $(INSTALLED)
 
 $(BIN)/pip:

@@ -11,6 +11,7 @@ __all__ = ["Agent"]
 
 gymnasium.register("optimus/Overworld-v0", entry_point="optimus.worlds.overworld.env:Overworld")
 gymnasium.register("optimus/Luanti-v0", entry_point="optimus.worlds.luanti.env:Luanti", nondeterministic=True)
+gymnasium.register("optimus/MineDojo-v0", entry_point="optimus.worlds.minedojo.env:MineDojo", nondeterministic=True)
 
 
 def __getattr__(name: str) -> Any:

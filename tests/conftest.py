@@ -8,6 +8,7 @@ from optimus.core.game import Game
 from optimus.core.rules import load_game
 from optimus.core.tables import game_names
 from optimus.worlds.luanti.installation import find_installation, lockstep_library
+from optimus.worlds.minedojo.installation import import_minedojo
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -27,7 +28,20 @@ def luanti_installed():
         find_installation()
         lockstep_library()
     except ServiceError as error:
-        (pytest.fail if os.getenv("CI") else pytest.skip)(str(error))
+        _do_without(error)
+
+
+@pytest.fixture(scope="session")
+def minedojo_installed():
+    """For tests that go through the package. In CI they must run."""
+    try:
+        import_minedojo()
+    except ServiceError as error:
+        _do_without(error)
+
+
+def _do_without(error):
+    (pytest.fail if os.getenv("CI") else pytest.skip)(str(error))
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ STYLES = {"ok": "green", "absent": "yellow", "failed": "red"}
 
 
 def doctor(
-    world: Annotated[str | None, typer.Option(help="Also try this world: overworld or luanti.")] = None,
+    world: Annotated[str | None, typer.Option(help="Also try this world: overworld, luanti or minedojo.")] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="For the world's report.", show_default="runs/doctor-WORLD")
     ] = None,

@@ -40,7 +40,7 @@ class Upstream:
         return {
             name: Item(name, row["stackSize"], row.get("maxDurability", 0), **meals.get(name, {}))
             for row in self._items
-            for name in [row["name"]]
+            for name in [self._registry_name(row)]
         }
 
     def speeds(self) -> dict[str, dict[str, float]]:

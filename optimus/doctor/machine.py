@@ -1,12 +1,9 @@
 """Checks of the machine. They download nothing, and ask no server but the one that OPENAI_BASE_URL names."""
 
 import os
-import re
 import shutil
-import subprocess
 from collections.abc import Iterator
 from importlib import metadata
-from pathlib import Path
 
 from packaging.requirements import Requirement
 
@@ -15,13 +12,15 @@ from optimus.core.errors import InputError, ServiceError
 from optimus.core.luanti_facts import read_facts
 from optimus.doctor.finding import Finding
 from optimus.worlds.luanti.installation import INSTALL, find_minetest, lockstep_library
+from optimus.worlds.minedojo import installation as dojo
+from optimus.worlds.programs import version_of
 
 PATIENCE_SECONDS = 10
 REINSTALL = "In the clone: pip install -e ."
 
 
 def check_machine() -> Iterator[Finding]:
-    for check in (packages, gpu, perception, clip, endpoint, display, minetest, compiler, java):
+    for check in (packages, gpu, perception, clip, endpoint, display, minetest, compiler, minedojo, java):
         yield check()
 
 
@@ -85,15 +84,15 @@ def endpoint() -> Finding:
 
 def display() -> Finding:
     if shutil.which("Xvfb"):
-        return Finding("display", "ok", "Xvfb is installed, so Luanti needs no screen")
-    return Finding("display", "absent", "Xvfb, in which Luanti draws, is not installed", f"On Debian 12: {INSTALL}")
+        return Finding("display", "ok", "Xvfb is installed, so no game needs a screen")
+    return Finding("display", "absent", "Xvfb, in which the games draw, is not installed", f"On Debian 12: {INSTALL}")
 
 
 def minetest() -> Finding:
     wanted, fix = read_facts()["engine"]["version"], f"On Debian 12: {INSTALL}"
     if (program := find_minetest()) is None:
         return Finding("minetest", "absent", "it is not installed, and only the world luanti needs it", fix)
-    if (version := _version(program, "--version", r"(?:Minetest|Luanti) (\S+)")) != wanted:
+    if (version := version_of(program, "--version", r"(?:Minetest|Luanti) (\S+)")) != wanted:
         return Finding("minetest", "absent", f"found version {version}, but the adapter is made for {wanted}", fix)
     return Finding("minetest", "ok", f"version {version}")
 
@@ -106,13 +105,19 @@ def compiler() -> Finding:
     return Finding("compiler", "ok", "Luanti's lockstep library is built")
 
 
+def minedojo() -> Finding:
+    try:
+        return Finding("minedojo", "ok", f"version {metadata.version('minedojo')}")
+    except metadata.PackageNotFoundError:
+        return Finding("minedojo", "absent", "it is not installed, and only the world minedojo needs it", dojo.INSTALL)
+
+
 def java() -> Finding:
-    program = shutil.which("java")
-    version = _version(Path(program), "-version", r'version "([^"]+)"') if program else "none"
-    if version.startswith("1.8."):
+    if (version := dojo.java_version()).startswith(dojo.JAVA_8):
         return Finding("java", "ok", f"version {version}")
-    fix = "Put Java 8 first on PATH, as with: conda install -c conda-forge openjdk=8"
-    return Finding("java", "absent", f"found {version}; only MineDojo needs Java, and it needs version 8", fix)
+    return Finding(
+        "java", "absent", f"found {version}; only MineDojo needs Java, and it needs version 8", dojo.GET_JAVA
+    )
 
 
 def _fault_of(requirement: Requirement) -> str | None:
@@ -122,12 +127,3 @@ def _fault_of(requirement: Requirement) -> str | None:
         return f"{requirement.name} is missing"
     fits = requirement.specifier.contains(version, prereleases=True)
     return None if fits else f"{requirement.name} is {version}, not {requirement.specifier}"
-
-
-def _version(program: Path, flag: str, pattern: str) -> str:
-    try:
-        said = subprocess.run([program, flag], capture_output=True, errors="replace", timeout=PATIENCE_SECONDS)
-    except (OSError, subprocess.TimeoutExpired):
-        return "unknown"
-    match = re.search(pattern, said.stdout + said.stderr)
-    return match[1] if match else "unknown"

@@ -19,7 +19,10 @@ class Labels:
 
 class Stage(Protocol):
     def labels(self, pixels: Array, grid: tuple[int, int]) -> Labels:
-        """Rays through the centres of `pixels`, with the present picture divided into `grid` rows and columns."""
+        """Rays through the centres of `pixels`, with the present picture divided into `grid` rows and columns.
+
+        A game whose rays are fixed answers only for those of `pixels` that one of them passes through.
+        """
 
     def move_to(self, feet: Point, pitch: float, yaw: float) -> Observation:
         """Puts the player there, at rest, even in mid-air."""

@@ -89,6 +89,12 @@ def test_a_world_that_does_not_start_still_leaves_a_report(optimus, bare_machine
     assert json.loads((bare_machine / "report.json").read_text())["checks"][-1]["check"] == "luanti: the game"
 
 
+def test_minedojo_is_not_launched_without_java(optimus, minedojo_installed, bare_machine):
+    outcome = optimus("doctor", "--world", "minedojo", "--out", bare_machine, "--json")
+    assert (outcome.code, checks(outcome)["minedojo"]["status"]) == (3, "ok")
+    assert "needs Java 8, but found none" in checks(outcome)["minedojo: the game"]["detail"]
+
+
 @pytest.mark.parametrize("arguments", [("--world", "nether"), ("--out", "somewhere")])
 def test_bad_options_are_refused(optimus, arguments):
     outcome = optimus("doctor", *arguments)

@@ -7,6 +7,7 @@ import pytest
 from optimus.worlds.catalogue import open_world
 from optimus.worlds.conformance import conduct, sight
 from optimus.worlds.conformance.suite import CHECKS, check_world
+from tests.stand_in.bridge import StandIn
 
 
 def failures(*arguments):
@@ -27,6 +28,12 @@ def test_luanti_keeps_its_field_of_view_on_a_square_frame(luanti_installed):
     env, stage, game = open_world("luanti", view_distance=20, image_size=(161, 161))
     with env:
         assert failures(env, stage, game, [sight.field_of_view, sight.rays_against_picture]) == {}
+
+
+def test_minedojo_passes_on_the_stand_in(minedojo_installed):
+    env, stage, game = open_world("minedojo", bridge=StandIn)
+    with env:
+        assert failures(env, stage, game) == {}
 
 
 def mirrored(env):

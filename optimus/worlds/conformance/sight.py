@@ -40,12 +40,12 @@ def eye_height(yard: Yard) -> tuple[bool, str]:
 def rays_against_picture(yard: Yard) -> tuple[bool, str]:
     pictured = _picture_of_marker(yard)
     labels = yard.labels(pictured.shape)
-    labelled = (np.array(labels.blocks) == yard.planks).reshape(pictured.shape)
+    labelled = np.array(labels.blocks, str) == yard.planks
     if not labelled.any():
         return False, f"no ray met the {yard.planks} in plain view"
-    true_distances = distances_to(yard.cell(MARKER), yard.eye, _rays(yard))
-    error = np.median(np.abs(labels.distances.reshape(pictured.shape)[labelled] - true_distances[labelled]))
-    agreement = overlap(pictured, labelled)
+    true_distances = distances_to(yard.cell(MARKER), yard.eye, _rays(yard)).ravel()[labels.pixels]
+    error = np.median(np.abs(labels.distances[labelled] - true_distances[labelled]))
+    agreement = overlap(pictured.ravel()[labels.pixels], labelled)
     passed = agreement >= LEAST_OVERLAP and error <= DISTANCE_TOLERANCE
     return passed, f"they share {agreement:.0%} of a block's pixels, and distances are off by {error:.3f}"
 

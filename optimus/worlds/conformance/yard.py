@@ -71,4 +71,4 @@ class Yard:
 
     def under_crosshair(self) -> tuple[str, float]:
         labels = self.labels((1, 1))
-        return labels.blocks[0], float(labels.distances[0])
+        return (labels.blocks[0], float(labels.distances[0])) if labels.blocks else (EMPTY, np.inf)

@@ -15,9 +15,10 @@ from optimus.core.rules import load_game
 from optimus.core.validation import validated
 from optimus.worlds.luanti.engine import Engine
 from optimus.worlds.luanti.installation import find_installation, lockstep_library
-from optimus.worlds.luanti.options import Settings, read_start
+from optimus.worlds.luanti.options import Settings
 from optimus.worlds.luanti.play import Play
 from optimus.worlds.luanti.stage import LuantiStage
+from optimus.worlds.options import Start, read_start
 from optimus.worlds.overworld import spaces
 
 
@@ -56,7 +57,7 @@ class Luanti(gymnasium.Env[Observation, Mapping[str, Any]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        start = read_start(options, self.game)
+        start = read_start(Start, options, self.game)
         super().reset(seed=seed)
         self.close()
         map_seed = int(self.np_random.integers(2**62)) if seed is None else seed % 2**64

@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 
 from optimus.core.contract import EMPTY, Observation
-from optimus.core.errors import InputError
 from optimus.core.game import Game
 from optimus.core.geometry import Cell, Point, pixel_rays
 from optimus.core.kernel import Array
 from optimus.core.validation import validated
-from optimus.worlds.luanti.options import Box, Pose
 from optimus.worlds.luanti.play import Play
 from optimus.worlds.luanti.translation import engine_name, engine_node, our_name
+from optimus.worlds.options import Pose, check_block, read_box, read_pixels
 from optimus.worlds.stage import Labels
-
-MOST_CELLS = 128**3
 
 
 class LuantiStage:
@@ -25,9 +22,7 @@ class LuantiStage:
         self._game, self._view_distance, self._play = game, view_distance, running_play
 
     def labels(self, pixels: Array, grid: tuple[int, int]) -> Labels:
-        pixels = np.asarray(pixels)
-        if pixels.ndim != 1 or pixels.dtype.kind not in "iu" or ((pixels < 0) | (pixels >= math.prod(grid))).any():
-            raise InputError(f"pixels are flat indices into the {grid[0]}x{grid[1]} grid")
+        pixels = read_pixels(pixels, grid)
         # Facing +z, the picture's right is -x and its down is -y. The mod turns these by the engine's own camera.
         ahead = pixel_rays(*grid, self._game.body.field_of_view, 0, 0).reshape(-1, 3)[pixels]
         hits = self._ask("rays", rays=(-ahead[:, :2] / ahead[:, 2:]).tolist(), range=self._view_distance) or []
@@ -41,8 +36,7 @@ class LuantiStage:
             return play.observe()
 
     def fill(self, low: Cell, high: Cell, block: str) -> None:
-        if block != EMPTY and block not in self._game.blocks:
-            raise InputError(f"there is no block {block!r}")
+        check_block(block, self._game)
         corners, play = _corners(low, high), self._play()
         with play.engine.guarded():
             play.engine.ask("fill", node=engine_name(block), **corners)
@@ -60,8 +54,5 @@ class LuantiStage:
 
 
 def _corners(low: Cell, high: Cell) -> dict[str, Cell]:
-    box = validated(Box, {"low": low, "high": high})
-    sides = np.subtract(box.high, box.low) + 1
-    if sides.min() < 1 or sides.prod() > MOST_CELLS:
-        raise InputError(f"a box runs from its low corner to its high one, and holds at most {MOST_CELLS:,} cells")
+    box = read_box(low, high)
     return {"low": engine_node(box.low), "high": engine_node(box.high)}

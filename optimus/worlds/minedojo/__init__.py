@@ -1,0 +1,1 @@
+"""Minecraft 1.11.2, through MineDojo."""
