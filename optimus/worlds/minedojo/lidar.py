@@ -59,7 +59,7 @@ def labels_of(state: State, game: Game, pixels: Array, grid: tuple[int, int]) ->
 
     found: dict[int, tuple[str, float]] = {}
     is_wanted = ends_in_cell(directions) & np.isin(ray_pixels, pixels)
-    for at in sorted(np.flatnonzero(is_wanted), key=lambda at: -float(directions[at] @ centres[at])):
+    for at in sorted(np.flatnonzero(is_wanted).tolist(), key=lambda at: -float(directions[at] @ centres[at])):
         if label := _label(rays, at, game, float(distances[at])):
             found.setdefault(int(ray_pixels[at]), label)
     answered = pixels[np.isin(pixels, list(found))]

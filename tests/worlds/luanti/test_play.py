@@ -13,15 +13,15 @@ from optimus.core.luanti_facts import FACTS
 from optimus.memory.graph import KnowledgeGraph
 from optimus.planner.planner import Planner
 from optimus.worlds.luanti.facts import as_text, dump_facts
-from optimus.worlds.luanti.options import read_start
 from optimus.worlds.luanti.translation import engine_slot
+from optimus.worlds.options import Start, read_start
 
 SPOT = (0, 0, 2)
 
 
 def carry(yard, **inventory):
     """Replaces the inventory, which spares a launch."""
-    stacks = read_start({"inventory": inventory}, yard.game).stacks(yard.game)
+    stacks = read_start(Start, {"inventory": inventory}, yard.game).stacks(yard.game)
     slots = [engine_slot(stack, yard.game) for stack in stacks] + [("", 0, 0)] * (yard.game.body.slots - len(stacks))
     yard.env.unwrapped.running_play().engine.ask("give", slots=slots)
     yard.act({"ticks": 2})

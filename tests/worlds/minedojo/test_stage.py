@@ -25,7 +25,9 @@ def test_labels_are_true_to_the_picture_however_the_game_pitches_its_rays(dojo, 
         near = labels.distances < 10
         is_same = np.array([old(KINDS[kind])[0] for kind in kinds]) == labels.blocks
         assert near.sum() > 30
-        assert (is_same & np.isclose(labels.distances, distances, atol=0.05))[near].mean() > 0.95
+        # An animal's distance is that of the game's ray, which is up to half a pixel from the middle.
+        tolerance = np.where(np.array(labels.blocks) == "cow", 0.4, 0.02)
+        assert (is_same & np.isclose(labels.distances, distances, atol=tolerance))[near].mean() > 0.98
         seen |= set(labels.blocks)
     assert seen >= {"log", "grass", "iron_ore", "snow", "leaves", "stone", "cow", "air"}
 
