@@ -37,7 +37,7 @@ ARMS = {
     "no critic": {"critic": "none"},
 }
 TASKS, TASK_ITERATIONS, NEW_WORLD = ("diamond pickaxe", "golden sword", "lava bucket", "compass"), 50, 100
-MODEL, MODEL_ITERATIONS = "hf/HuggingFaceTB/SmolLM2-1.7B-Instruct", 20
+MODEL, MODEL_ITERATIONS = "hf/HuggingFaceTB/SmolLM2-1.7B-Instruct", 16
 
 
 def place(root: Path, *names: object) -> Path:
@@ -78,6 +78,8 @@ def play_model(root: Path, _: list[str], seeds: list[int]) -> None:
     with Memory.open(config.memory) as memory:
         directory, backbone = ExploreDirectory(folder / "out"), load_backbone(MODEL)
         explore(config, directory, MODEL_ITERATIONS, agent=Agent(memory=memory), backbone=backbone)
+    report_model(folder)
+    report_reuse(folder)
 
 
 def each_seed(values: list[object]) -> str:
@@ -134,6 +136,23 @@ def report_model(folder: Path) -> None:
     )
 
 
+def report_reuse(folder: Path) -> None:
+    """Each skill that was kept, alone on ten new worlds from what it first set out with; then all, in `run`."""
+    iterations, worlds = recorded(folder), range(SEEDS[0] + NEW_WORLD, SEEDS[0] + NEW_WORLD + 10)
+    with Memory.open(folder / "memory", learns=False) as memory, ExploreConfig().make_env() as env:
+        agent, uses = Agent(memory=memory), []
+        for last, each in itertools.pairwise([None, *iterations]):
+            for name in (name for name, fate in each.skills.items() if fate == "new" and each.method == "code"):
+                skill, options = memory.skills.named(name), {"inventory": last.after.holdings if last else {}}
+                won = sum(agent.run_skill(skill, env, seed, max_ticks=6000, options=options).success for seed in worlds)
+                print(f"{name}: {won}/{len(worlds)}")
+        won = sum(agent.run("stone pickaxe", env, seed, listeners=[uses.append]).success for seed in worlds)
+    ends = Counter((event.name, event.failure is None) for event in uses if isinstance(event, SkillEnded))
+    print(
+        f"A stone pickaxe with that library: {won}/{len(worlds)}. Runs of skills, and whether they worked: {dict(ends)}"
+    )
+
+
 def plot(runs: dict[str, list[list[Iteration]]], path: Path) -> None:
     import matplotlib.pyplot as plt
 
@@ -162,8 +181,6 @@ def report(root: Path, arms: list[str], seeds: list[int]) -> None:
     runs = {arm: [run for seed in seeds if (run := recorded(place(root, arm, seed)))] for arm in arms}
     report_arms({arm: seeds for arm, seeds in runs.items() if seeds})
     report_transfer(root, seeds)
-    if recorded(model := place(root, "model", seeds[0])):
-        report_model(model)
     plot(runs, root / "exploration.png")
 
 

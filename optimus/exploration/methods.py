@@ -9,7 +9,7 @@ from optimus.core.skill import Skill, SkillError
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.pursuit import Pursuit
 from optimus.skills.practice import word_for
-from optimus.skills.source import read_skill
+from optimus.skills.source import OBTAINS, read_skill
 from optimus.skills.tasks import Situation, Task
 from optimus.skills.writer import Draft, Writer
 
@@ -80,6 +80,7 @@ class ByCode:
         practice, performer, gain = pursuit.practice, pursuit.performer, self.task.gain
         self.code = self.writer.write(self.task, self.now, self.advice, self.last, performer.emit)
         word, description = word_for(gain, performer.avatar.game) if gain else None, f"{self.task.text.capitalize()}."
-        self.skill = read_skill(self.code, self.writer.backbone.name, word, description)
+        # The critic will have verified the task's item, and not whatever the model claims.
+        self.skill = read_skill(OBTAINS.sub("", self.code), self.writer.backbone.name, word, description)
         self.code = self.skill.source
         practice.follow(self.skill, self.goal, insists=False)

@@ -84,6 +84,10 @@ class Library:
     def callees(self, skill: Skill) -> list[Skill]:
         return reachable(skill, self.get)
 
+    def goals(self) -> list[str]:
+        """As the skills word them."""
+        return self._store.database.column(f"SELECT DISTINCT goal FROM skills WHERE goal IS NOT NULL AND {LIVE}")
+
     def obtaining(self, goals: Collection[str]) -> list[Skill]:
         """Those on offer for any of these goals: the likeliest to succeed first, and then the quickest."""
         rows = self._store.skills(f"goal IN (SELECT value FROM json_each(?)) AND {LIVE}", json.dumps(list(goals)))

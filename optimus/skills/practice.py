@@ -1,6 +1,7 @@
 """Skills at work in one episode: picks one that fits a goal, runs it in the sandbox, and keeps its record."""
 
 import ast
+import functools
 from collections.abc import Mapping, Sequence
 
 from optimus.controller.failure import StepFailedError
@@ -8,6 +9,7 @@ from optimus.core.errors import InputError
 from optimus.core.events import FellBack, Said, SkillEnded, SkillStarted
 from optimus.core.game import Game
 from optimus.core.goal import Goal, Step
+from optimus.core.rules import load_game
 from optimus.core.skill import COMPILED, Skill, SkillError, SkillRun, fault, parse, reachable
 from optimus.memory.library import Library
 from optimus.planner.knowledge import LearnedKnowledge
@@ -97,8 +99,17 @@ def word_for(goal: Goal, game: Game) -> str | None:
 
 def fitting(library: Library, goal: Goal, game: Game) -> list[Skill]:
     """The best first."""
-    word = word_for(goal, game)
-    return library.obtaining([word]) if word else []
+    word, rules = word_for(goal, game), load_game(game.name)
+    return library.obtaining([each for each in library.goals() if _plain(each, rules) == word]) if word else []
+
+
+@functools.lru_cache(maxsize=4096)
+def _plain(wording: str, game: Game) -> str | None:
+    """A skill may say "sticks" or "minecraft:stick"."""
+    try:
+        return word_for(parse_task(wording, game), game)
+    except InputError:
+        return None
 
 
 def goal_of(skill: Skill, game: Game, count: int = 1) -> Goal | None:

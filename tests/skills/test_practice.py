@@ -39,7 +39,7 @@ def test_a_task_is_done_by_the_skill_for_it_and_goes_on_its_record(agent, env):
 
 def test_skills_serve_the_sub_goals_of_a_plan_unless_left_out(agent, env):
     stock(agent, "crafting_table")
-    agent.skills.add(skill('craft("stick")', name="whittle", goal="stick"), None)
+    agent.skills.add(skill('craft("stick")', name="whittle", goal="Sticks"), None)
     episode, events = play(agent, env, "wooden axe")
     assert episode.success
     assert {e.name for e in events if isinstance(e, SkillStarted)} == {"get_log", "whittle"}
