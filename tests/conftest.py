@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -28,6 +29,16 @@ def luanti_installed():
         lockstep_library()
     except ServiceError as error:
         (pytest.fail if os.getenv("CI") else pytest.skip)(str(error))
+
+
+@pytest.fixture(scope="session")
+def chromium() -> str:
+    """Its path, for tests in a browser. In CI they must run."""
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        (pytest.fail if os.getenv("CI") else pytest.skip)(
+            "Chromium is not on the PATH. On Debian: apt install chromium"
+        )
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from optimus.cli import doctor, evaluate, explore, graph, memory, plan, replay, run, skills, train
+from optimus.cli import doctor, evaluate, explore, graph, memory, plan, replay, run, skills, train, view
 from optimus.cli.shared import BAD_INPUT, SERVICE_FAILED, complain
 from optimus.core.errors import InputError, ServiceError
 
@@ -21,6 +21,7 @@ app.command()(evaluate.report)
 app.command()(evaluate.compare)
 app.command()(explore.explore)
 app.command()(replay.replay)
+app.command()(view.view)
 app.command()(train.train)
 app.command()(doctor.doctor)
 app.add_typer(graph.app, name="graph")

@@ -1,0 +1,41 @@
+"""What the perception network makes of a frame, as pictures."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from optimus.controller.network import GRID
+from optimus.controller.perception import Perception
+from optimus.core.contract import Observation
+from optimus.core.game import Body
+from optimus.viewer.pictures import colour_of, diagram, palette_of, photograph
+
+FARTHEST = 32  # blocks; all beyond has one colour
+SHADES = 32  # of distance. Few make a small file
+NAMED = 8  # kinds in a key
+SPECK = 3  # rays; a kind with fewer is left out of the key
+
+
+class Sight(NamedTuple):
+    tick: int
+    frame: str
+    kinds: str
+    distances: str
+    key: list[tuple[str, str]]  # the commonest kinds, with their colours
+
+
+def sight_of(tick: int, seen: Observation, perception: Perception, body: Body) -> Sight:
+    location = seen["location_stats"]
+    x, y, z = location["pos"].tolist()
+    pitch, yaw = location["pitch"].item(), location["yaw"].item()
+    percept = perception.see(seen["rgb"], (x, y + body.eye_height, z), pitch, yaw, body.field_of_view)
+
+    nearness = np.where(percept.kinds, 1 - np.log1p(percept.distances.clip(0, FARTHEST)) / np.log1p(FARTHEST), 0)
+    shades = ((nearness * SHADES).round() * 255 / SHADES).astype(np.uint8).reshape(GRID)
+    distances = cv2.applyColorMap(shades, cv2.COLORMAP_MAGMA)[..., ::-1].astype(np.uint8)
+    kinds = palette_of(perception.kinds)[percept.kinds].reshape(*GRID, 3)
+    rays = np.bincount(percept.kinds)
+    commonest = [perception.kinds[kind] for kind in np.argsort(-rays)[:NAMED] if rays[kind] >= SPECK]
+    key = [(kind, colour_of(kind)) for kind in commonest]
+    return Sight(tick, photograph(seen["rgb"]), diagram(kinds), diagram(distances), key)
