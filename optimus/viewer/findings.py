@@ -47,7 +47,8 @@ def _record(tries: Sequence[Evidence]) -> Iterator[str]:
         alike = [seen for seen in tries if (seen.action, seen.source) == (action, source)]
         worked, gained = sum(bool(seen.count) for seen in alike), sum(seen.count for seen in alike)
         pace = f", at {sum(seen.ticks for seen in alike) / gained:,.0f} ticks each" if source and gained else ""
-        yield f"{' '.join(filter(None, [action.capitalize(), source]))}: {worked} of {times} worked, for {gained}{pace}."
+        way = f"{action} {source}" if source else action
+        yield f"{way.capitalize()}: {worked} of {times} tries worked, and gained {gained}{pace}."
 
 
 def _recipe(recipe: Recipe) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from optimus.viewer.pictures import diagram, palette_of
+from optimus.viewer.pictures import diagram, natural_colours
 from optimus.viewer.trace import Place
 from optimus.worlds.overworld.palette import NAMES, PLANT, SHAPE
 from optimus.worlds.overworld.terrain import HEIGHT, Terrain
@@ -40,6 +40,6 @@ def ground_of(terrain: Terrain, route: Sequence[Place]) -> Ground:
             patch = np.s_[k * pixels : (k + 1) * pixels, i * pixels : (i + 1) * pixels]
             blocks[patch], heights[patch] = np.take_along_axis(columns, tops[..., None], -1)[..., 0].T, tops.T
     rise = heights - np.pad(heights, (1, 0), "edge")[:-1, :-1]
-    lit = (palette_of(NAMES)[blocks] * (1 + RELIEF * rise.clip(-4, 4))[..., None]).clip(0, 255).astype(np.uint8)
+    lit = (natural_colours(NAMES)[blocks] * (1 + RELIEF * rise.clip(-4, 4))[..., None]).clip(0, 255).astype(np.uint8)
     lit[blocks == 0] = UNDRAWN
     return Ground(diagram(lit), west * CHUNK, north * CHUNK, chunks * CHUNK)

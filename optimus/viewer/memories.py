@@ -10,7 +10,7 @@ from optimus.memory.memory import Memory
 
 @contextmanager
 def remembered(named: Path, given: Path | None, wanted: str, caveats: list[str]) -> Iterator[Memory | None]:
-    """The memory that a config `named` may be missing, at the cost of what was `wanted`. One that is `given` may not."""
+    """The memory that a config `named` may be missing, at the cost of what is `wanted`. A `given` one must open."""
     try:
         memory = Memory.open(given or named, learns=False)
     except InputError as error:

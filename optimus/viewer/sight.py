@@ -9,7 +9,7 @@ from optimus.controller.network import GRID
 from optimus.controller.perception import Perception
 from optimus.core.contract import Observation
 from optimus.core.game import Body
-from optimus.viewer.pictures import colour_of, diagram, palette_of, photograph
+from optimus.viewer.pictures import diagram, distinct_colours, photograph
 
 FARTHEST = 32  # blocks; all beyond has one colour
 SHADES = 32  # of distance. Few make a small file
@@ -34,8 +34,8 @@ def sight_of(tick: int, seen: Observation, perception: Perception, body: Body) -
     nearness = np.where(percept.kinds, 1 - np.log1p(percept.distances.clip(0, FARTHEST)) / np.log1p(FARTHEST), 0)
     shades = ((nearness * SHADES).round() * 255 / SHADES).astype(np.uint8).reshape(GRID)
     distances = cv2.applyColorMap(shades, cv2.COLORMAP_MAGMA)[..., ::-1].astype(np.uint8)
-    kinds = palette_of(perception.kinds)[percept.kinds].reshape(*GRID, 3)
-    rays = np.bincount(percept.kinds)
-    commonest = [perception.kinds[kind] for kind in np.argsort(-rays)[:NAMED] if rays[kind] >= SPECK]
-    key = [(kind, colour_of(kind)) for kind in commonest]
+    colours, rays = distinct_colours(perception.kinds), np.bincount(percept.kinds)
+    kinds = colours[percept.kinds].reshape(*GRID, 3)
+    commonest = [kind for kind in np.argsort(-rays)[:NAMED] if rays[kind] >= SPECK]
+    key = [(perception.kinds[kind], colours[kind].tobytes().hex()) for kind in commonest]
     return Sight(tick, photograph(seen["rgb"]), diagram(kinds), diagram(distances), key)

@@ -62,7 +62,7 @@ def _beat(event: Event) -> Beat | None:
         case Reflected():
             return Beat(event.tick, "verdict", verdict(event), event.opinion.verdict)
         case SkillStarted(tick, name, author):
-            return Beat(tick, "skill", f"skill {name} (by {author})")
+            return Beat(tick, "skill", f"skill {name} ({author})")
         case SkillEnded(tick, name, failure) if failure:
             return Beat(tick, "skill", f"skill {name} ended", failure=failure)
         case Said(tick, text) | FellBack(tick, text):

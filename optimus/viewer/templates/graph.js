@@ -31,7 +31,7 @@ function way([action, count, source, needs]) {
 }
 
 function showItem() {
-  const wanted = decodeURIComponent(location.hash.slice(1));
+  const wanted = location.hash.slice(1);
   const item = [wanted, FIRST_SHOWN, names[0]].find((name) => names.includes(name));
   const { tier, tree, obstacle, steps, ways, uses, findings } = data[item];
   find("#name").replaceChildren(spoken(item), " ", make("small", {}, tier === null ? "out of reach" : `tier ${tier}`));

@@ -84,6 +84,8 @@ function loadFilm() {
   const bytes = new Uint8Array(text.length);
   for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
   video.src = URL.createObjectURL(new Blob([bytes], { type: "video/mp4" }));
+  video.onclick = () => find("#play").click();
+  video.ondblclick = () => video.requestFullscreen();
   video.onseeked = follow;
   video.onplay = video.onpause = () => {
     find("#play").textContent = video.paused ? "Play" : "Pause";
