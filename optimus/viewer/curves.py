@@ -1,5 +1,6 @@
 """Running totals, as stepped lines on shared axes."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
@@ -29,5 +30,6 @@ class Curves:
 
 def _marks(most: float) -> range:
     """Round numbers from zero to `most` or just beyond."""
-    step: int = next(step for power in count() for lead in (1, 2, 5) if (step := lead * 10**power) * MOST_MARKS >= most)
-    return range(0, (max(int(-(-most // step)), 1) + 1) * step, step)
+    steps = (lead * 10**power for power in count() for lead in (1, 2, 5))
+    step = next(each for each in steps if each * MOST_MARKS >= most)
+    return range(0, max(math.ceil(most / step), 1) * step + 1, step)

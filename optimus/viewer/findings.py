@@ -32,7 +32,7 @@ def _corrections(item: str, prior: Game, rules: Game, tries: Sequence[Evidence])
     before, after = prior.recipes.get(item, ()), rules.recipes.get(item, ())
     yield from (f"No longer believed: {_recipe(recipe)}." for recipe in before if recipe not in after)
     yield from (f"Learned: {_recipe(recipe)}." for recipe in after if recipe not in before)
-    for name in sorted({seen.source for seen in tries if seen.source in prior.blocks}):
+    for name in sorted(prior.blocks.keys() & {seen.source for seen in tries if seen.source}):
         if any(drop.item == item for drop in set(rules.blocks[name].drops) - set(prior.blocks[name].drops)):
             yield f"Learned: {name} drops it."
         old, new = prior.sources.get(name), rules.sources.get(name)

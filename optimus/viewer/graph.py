@@ -15,7 +15,7 @@ from optimus.viewer.page import Page, render
 
 class Branch(NamedTuple):
     item: str
-    count: int  # that the step above takes
+    taken: int  # by the step above
     role: str
     action: str
     source: str | None

@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import dataclass, field
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -38,12 +39,17 @@ def judge(scripted, hostile):
 
 @pytest.fixture(scope="module")
 def recorded(judge, hostile, tmp_path_factory):
-    """Filmed, and long enough for two verdicts."""
-    config = RunConfig(task=hostile, seed=3, biome="plains", max_ticks=1300, memory=STARTER)
+    """A search for trees, filmed, with verdicts ten times as often as usual."""
+    config = RunConfig(task=hostile, seed=3, biome="desert", max_ticks=360, memory=STARTER)
     directory = RunDirectory(tmp_path_factory.mktemp("recorded"))
     agent = Agent(memory=judge.memory, reflector=Reflector(judge.memory, judge))
-    with config.make_env((90, 160)) as env, directory.log(config) as log, filming(env, directory.video) as film:
-        agent.run("200 dirt", film.env, 3, max_ticks=config.max_ticks, options=config.options, listeners=[log, film])
+    with (
+        patch("optimus.reflector.reflector.PERIOD", 60),
+        config.make_env((90, 160)) as env,
+        directory.log(config) as log,
+        filming(env, directory.video) as film,
+    ):
+        agent.run("4 logs", film.env, 3, max_ticks=config.max_ticks, options=config.options, listeners=[log, film])
     return directory
 
 
