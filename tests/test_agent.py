@@ -105,9 +105,9 @@ def test_endings(agent, env):
     x, _, z = env.reset(seed=0, options={"biome": "desert"})[0]["location_stats"]["pos"]
     fallen = agent.run("stick", env, 0, options={"position": (x, 250, z)})
     assert (fallen.ending, fallen.detail) == ("died", "fall")
-    impossible = agent.run("leather", env, 0)
+    impossible = agent.run("string", env, 0)
     assert impossible.ending == "no_plan"
-    assert "cow" in impossible.detail
+    assert "spider" in impossible.detail
 
 
 def test_bad_input_is_refused_before_play(agent, env):

@@ -13,7 +13,7 @@ from optimus.core.game import Game
 from optimus.core.geometry import Cell, Point
 
 BELIEVABLE = 0.6  # the odds of a kind, summed over the rays of one blob
-MEMORABLE = 0.9
+SURE = 0.88  # the odds of its surest ray. Below this, most blobs are dropped items, bark or grass
 FARTHEST, SPOT = 40, 6  # blocks
 DEEPEST = 6  # blocks under the sea. Nothing lives lower, and there red ore is easily taken for a poppy
 MOST_SPOTS = 64  # of each kind
@@ -23,6 +23,7 @@ class Sighting(NamedTuple):
     kind: str
     point: Point  # right in direction, and only roughly in distance
     tick: int
+    is_sure: bool
 
     @property
     def spot(self) -> Cell:
@@ -69,8 +70,8 @@ class Sightings:
         x, y, z = (eye + direction * distance / np.linalg.norm(direction)).tolist()
         if y < self._lowest:
             return
-        self.in_view.append(seen := Sighting(kind, (x, y, z), tick))
-        if belief >= MEMORABLE:
+        self.in_view.append(seen := Sighting(kind, (x, y, z), tick, bool(percept.kind_odds[rays].max() > SURE)))
+        if seen.is_sure:
             spots = self._spots[kind]
             spots.pop(seen.spot, None)
             spots[seen.spot] = seen

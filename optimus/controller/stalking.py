@@ -20,6 +20,7 @@ from optimus.core.goal import Step
 MARGIN = 0.2  # of reach, against errors of depth
 PATIENCE = 400  # ticks spent on what is seen in one spot, before it is taken for a mirage or out of reach
 TRAIL = 120  # blocks: the farthest to go back for something seen earlier
+STRAY = 5  # blocks that prey may have moved between two looks
 GONE = 1.2  # blocks: with nothing so near to where a blow fell, it was the last
 ALOFT = 8  # blocks
 FETCH_TICKS = 80
@@ -44,8 +45,11 @@ class Chase:
         return cls(kinds, tool, health, checkpoint)
 
     def nearest(self, sightings: list[Sighting], eye: Point) -> Sighting | None:
-        """In a herd, the one that was being chased."""
-        hopeful = (seen for seen in sightings if seen.kind in self.kinds and self.spent[seen.spot] < PATIENCE)
+        """In a herd, the one that was being chased. A doubtful sighting counts only where the prey is expected."""
+        likely = (
+            seen for seen in sightings if seen.is_sure or (self.last and math.dist(seen.point, self.last) < STRAY)
+        )
+        hopeful = (seen for seen in likely if seen.kind in self.kinds and self.spent[seen.spot] < PATIENCE)
         return min(hopeful, key=lambda seen: math.dist(seen.point, self.last or eye), default=None)
 
 

@@ -77,7 +77,7 @@ class Build(Frozen):
     @classmethod
     def installed(cls) -> Self:
         code = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml"), *PACKAGE.glob("data/prompts/*")}
-        code -= {*PACKAGE.glob("cli/*"), *PACKAGE.glob("data/suites/*")}
+        code -= {path for aside in ("cli", "viewer", "data/suites") for path in (PACKAGE / aside).rglob("*")}
         return cls(
             version=metadata.version("optimus"),
             code=_fingerprint(map(Path.read_bytes, sorted(code))),

@@ -84,7 +84,7 @@ class RunDirectory:
     def _faults(self, verb: str) -> Iterator[None]:
         try:
             yield
-        except (OSError, ValueError, KeyError) as error:
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"Cannot {verb} the run directory {self.path}: {error}") from None
 
 

@@ -27,7 +27,18 @@ def test_config_and_events_read_back_as_they_were(directory, config, events):
 def test_the_files_are_plain_json_with_a_format_and_a_version(directory, events):
     stored = json.loads((directory.path / "config.json").read_text())
     agent = {"backbone", "without", "repair", "token_cap", "memory", "memory_name", "learn"}
-    assert stored.keys() == {"format", "version", "task", "world", "seed", "biome", "max_ticks", "video", *agent}
+    assert stored.keys() == {
+        "format",
+        "edition",
+        "version",
+        "task",
+        "world",
+        "seed",
+        "biome",
+        "max_ticks",
+        "video",
+        *agent,
+    }
     result = json.loads((directory.path / "result.json").read_text())
     assert (result["item"], result["success"], result["ticks"]) == ("dirt", True, 100)
     assert result["inventory"] == events[-1].inventory != {}
@@ -70,7 +81,7 @@ def test_fresh_directories_differ(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [(None, "No such file"), ("{", "Expecting"), ('{"format": 2, "task": "dirt"}', "format")]
+    ("text", "message"), [(None, "No such file"), ("{", "Expecting"), ('{"format": 3, "task": "dirt"}', "format")]
 )
 def test_a_missing_broken_or_newer_config_is_named(tmp_path, text, message):
     if text:
