@@ -77,13 +77,13 @@ class Escapes:
         signs = self._map.mask([*game.tags["logs"], *game.tags["leaves"]] if is_tree else [step.source or ""])
 
         # A few sightings of something small never add up to a grove, so those end the crossing as they come.
-        has_left, turns = False, 0
+        sought, turns = sought_by(step, game), 0
+        awaited = (
+            [] if is_tree else [kind for kind in sought if senses.sightings.follows(kind) or not senses.is_near(kind)]
+        )
 
         def is_over() -> bool:
-            nonlocal has_left
-            is_near = is_tree or any(map(senses.is_near, sought_by(step, game)))
-            has_left |= not is_near
-            return is_late() or (has_left and is_near)
+            return is_late() or any(map(senses.is_near, awaited))
 
         while not is_over():
             start, sighted = senses.feet, self._nearest(signs, GROVE)

@@ -1,6 +1,7 @@
 """Animals and plants. They fill no cell, so they are kept off the voxel map and remembered as points."""
 
 import math
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ BELIEVABLE = 0.6  # the odds of a kind, summed over the rays of one blob
 SURE = 0.88  # the odds of its surest ray. Below this, most blobs are dropped items, bark or grass
 FARTHEST, SPOT = 40, 6  # blocks
 DEEPEST = 6  # blocks under the sea. Nothing lives lower, and there red ore is easily taken for a poppy
+PATIENCE = 300  # ticks
 MOST_SPOTS = 64  # of each kind
 
 
@@ -37,6 +39,7 @@ class Sightings:
         self._followed = np.array([kind not in game.blocks or kind in game.tags.get("plants", ()) for kind in kinds])
         self._followed[0] = False
         self._spots: dict[str, dict[Cell, Sighting]] = {kind: {} for kind in np.array(kinds)[self._followed].tolist()}
+        self._spent: Counter[tuple[str, Cell]] = Counter()
         self.in_view: list[Sighting] = []  # in the last frame that was read
         self.tick = -1  # of that frame
 
@@ -62,15 +65,22 @@ class Sightings:
             if math.dist(seen.point, point) < SPOT:
                 del self._spots[seen.kind][seen.spot]
 
+    def spend(self, seen: Sighting, ticks: int) -> None:
+        """What is seen in a spot that has cost too much is taken for a mirage, or out of reach."""
+        self._spent[seen.kind, seen.spot] += ticks
+        if self._spent[seen.kind, seen.spot] >= PATIENCE:
+            self._spots[seen.kind].pop(seen.spot, None)
+
     def _note(self, kind: str, percept: Percept, rays: np.ndarray, eye: Point, tick: int) -> None:
         belief, distances = (2 * percept.kind_odds[rays] - 1).sum(), np.sort(percept.distances[rays])
         if belief < BELIEVABLE or (distance := distances[len(rays) // 2]) > FARTHEST:
             return
         direction = percept.rays[rays].sum(0)
         x, y, z = (eye + direction * distance / np.linalg.norm(direction)).tolist()
-        if y < self._lowest:
+        seen = Sighting(kind, (x, y, z), tick, bool(percept.kind_odds[rays].max() > SURE))
+        if y < self._lowest or self._spent[kind, seen.spot] >= PATIENCE:
             return
-        self.in_view.append(seen := Sighting(kind, (x, y, z), tick, bool(percept.kind_odds[rays].max() > SURE)))
+        self.in_view.append(seen)
         if seen.is_sure:
             spots = self._spots[kind]
             spots.pop(seen.spot, None)

@@ -1,15 +1,14 @@
 """Gathering from animals and plants: close in on one by sight, put the crosshair on it, and strike or use a tool."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from optimus.controller.exploring import Explorer
 from optimus.controller.failure import StepFailedError
 from optimus.controller.legs import Legs
 from optimus.controller.senses import Senses
-from optimus.controller.sightings import Sighting
+from optimus.controller.sightings import PATIENCE, Sighting
 from optimus.controller.supplies import Supplies
 from optimus.controller.toolkit import Toolkit
 from optimus.core.contract import Action
@@ -18,7 +17,6 @@ from optimus.core.geometry import Cell, Point, angles_to, cell_at, shifted, wrap
 from optimus.core.goal import Step
 
 MARGIN = 0.2  # of reach, against errors of depth
-PATIENCE = 400  # ticks spent on what is seen in one spot, before it is taken for a mirage or out of reach
 TRAIL = 120  # blocks: the farthest to go back for something seen earlier
 STRAY = 5  # blocks that prey may have moved between two looks
 GONE = 1.2  # blocks: with nothing so near to where a blow fell, it was the last
@@ -35,7 +33,6 @@ class Chase:
     last: Point | None = None  # where the prey was
     wounds: float = 0
     next_blow: int = 0
-    spent: Counter[Cell] = field(default_factory=Counter)  # ticks, by spot
 
     @classmethod
     def of(cls, step: Step, game: Game, checkpoint: Callable[[], None]) -> "Chase":
@@ -49,7 +46,7 @@ class Chase:
         likely = (
             seen for seen in sightings if seen.is_sure or (self.last and math.dist(seen.point, self.last) < STRAY)
         )
-        hopeful = (seen for seen in likely if seen.kind in self.kinds and self.spent[seen.spot] < PATIENCE)
+        hopeful = (seen for seen in likely if seen.kind in self.kinds)
         return min(hopeful, key=lambda seen: math.dist(seen.point, self.last or eye), default=None)
 
 
@@ -64,7 +61,8 @@ class Stalker:
         while avatar.count(*items) < total:
             began = avatar.tick
             self._legs.recover()
-            checkpoint()
+            if not chase.last:  # a verdict can wait for the end of a chase
+                checkpoint()
             self._supplies.tend(keep)
             if chase.tool and not avatar.count(chase.tool):
                 raise StepFailedError(f"no {chase.tool} left")
@@ -80,7 +78,7 @@ class Stalker:
             if avatar.tick == began:
                 self._senses.act({"camera": [20 - avatar.pitch, 75]})
             if prey:
-                chase.spent[prey.spot] += avatar.tick - began
+                self._sightings.spend(prey, avatar.tick - began)
 
     def _in_view(self, chase: Chase) -> Sighting | None:
         """Having lost sight of its prey, the agent looks where that was, and then all round."""
@@ -109,7 +107,6 @@ class Stalker:
 
     def _return_to(self, seen: Sighting, chase: Chase) -> None:
         def is_sighted() -> bool:
-            chase.checkpoint()
             prey = chase.nearest(self._sightings.in_view, self._avatar.eye)
             return prey is not None and prey.tick == self._avatar.tick
 
@@ -125,7 +122,7 @@ class Stalker:
         deadline = avatar.tick + max(distance - 5, 0) * 2
         region = _beside(prey.point, int(distance > 4))
         if not self._legs.travel([region], PATIENCE, lambda: avatar.tick > deadline):
-            chase.spent[prey.spot] += PATIENCE // 4
+            self._sightings.spend(prey, PATIENCE // 4)
 
     def _strike(self, prey: Sighting, chase: Chase) -> None:
         avatar, senses = self._avatar, self._senses

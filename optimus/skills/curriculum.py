@@ -17,6 +17,7 @@ from optimus.skills.tasks import Situation, Task
 ITERATION_TICKS = 3000  # iterations are scarce too, so even a task that takes no time costs this much
 CLIMB_TICKS = 60  # for each level up to daylight
 STOCK_OF_LOGS = 12
+SHARP = 4  # the damage of a weapon worth having
 IN_SIGHT, UNSEEN = 0.5, 5  # times the usual ticks, for what lies in the open
 
 
@@ -39,14 +40,19 @@ class Prospects:
         return self.knowledge.planner.plan(goal.on_top_of(have), have, self.now.uses_left)
 
     def kit(self, steps: Sequence[Step]) -> list[Goal]:
-        """What to get before the plan. A plan counts on the wood that is held, and a long life runs out of it."""
+        """What to get before the plan. A plan counts on the wood that is held, and would hunt bare-handed."""
         now, rules = self.now, self.knowledge.rules
         logs, spare = rules.tags["logs"], spare_logs(steps, rules)
         wood = Goal(logs[0], STOCK_OF_LOGS, logs[1:])
         is_handy = now.outdoors and not set(logs).isdisjoint(now.nearby)
         needs_wood = wood.held(now.inventory) < max(spare // 2, STOCK_OF_LOGS // 3 * is_handy)
         bench = Goal(rules.tags["stations"][0])
-        return [wood] * needs_wood + [bench] * (spare > 1 and not bench.is_met(now.holdings))
+        kit = [wood] * needs_wood + [bench] * (spare > 1 and not bench.is_met(now.holdings))
+        weapons = [item for item, rule in rules.items.items() if rule.damage >= SHARP]
+        cheapest = self.knowledge.planner.prices.cheapest(weapons)
+        if cheapest and any(step.action == "kill" for step in steps) and now.inventory.keys().isdisjoint(weapons):
+            kit.append(Goal(cheapest.way.item))
+        return kit
 
     def is_barred(self, task: Task, steps: Sequence[Step]) -> bool:
         prices = self.knowledge.planner.prices

@@ -5,10 +5,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from optimus.core.game import Game
+from optimus.core.game import Block, Game
 from optimus.planner.prices import Prices
 
-BETTER_TOOL = 4  # a tool that digs faster than any so far is worth so many new kinds of item
+FASTER, HARDER = 3, 12  # what a better tool is worth, in new families
 
 
 def family(item: str, game: Game) -> str:
@@ -38,7 +38,7 @@ class Novelty:
         """The first of a family counts for itself and for the new families that it leads to. The others count less."""
         if kin := self._families[family(item, self._game)]:
             return 1 / (1 + kin)
-        return 1 + self.leads_to[item] + BETTER_TOOL * self._is_better_tool(item)
+        return 1 + self.leads_to[item] + self._as_a_tool(item)
 
     @functools.cached_property
     def leads_to(self) -> dict[str, float]:
@@ -51,10 +51,18 @@ class Novelty:
                 leads_to[earlier] += 1 / len(items)
         return leads_to
 
-    def _is_better_tool(self, item: str) -> bool:
-        blocks = (self._game.blocks[way.source] for way in self._prices.ways if way.action == "mine" and way.source)
-        return bool(self._game.items[item].durability) and any(
-            block.speeds.get(item, 0) > max(1, *(block.speeds.get(tool, 0) for tool in ("", *self._found)))
-            for block in blocks
-            if item in block.speeds
+    def _as_a_tool(self, item: str) -> float:
+        """Nothing, unless it digs something faster, or lasts longer, than any tool found."""
+        items = self._game.items
+        blocks = [block for block in self._quarried if item in block.speeds]
+        is_faster = any(
+            block.speeds[item] > max(block.speeds.get(tool, 1) for tool in ("", *self._found)) for block in blocks
         )
+        tools = (tool for tool in self._found if any(tool in block.speeds for block in self._quarried))
+        is_harder = bool(blocks) and all(items[item].durability > items[tool].durability for tool in tools)
+        return FASTER * is_faster + HARDER * is_harder
+
+    @functools.cached_property
+    def _quarried(self) -> list[Block]:
+        sources = {way.source for way in self._prices.ways if way.action == "mine" and way.source}
+        return [self._game.blocks[source] for source in sources]
