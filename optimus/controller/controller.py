@@ -93,7 +93,7 @@ class PixelController:
             case "equip":
                 self.equip(step.item)
             case "explore":
-                self.explore([step.item], step.ticks)
+                self.explore([step.item, *step.alternatives], step.ticks)
             case _:
                 raise StepFailedError(f"cannot {step.action} {step.source or step.item}")
 

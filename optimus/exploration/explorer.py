@@ -67,10 +67,8 @@ class Explorer:
             return None
 
         goal, logbook = task.gain and task.gain.on_top_of(before.inventory), Logbook(avatar)
-        method, started = (
-            self._method(task, goal, now, last),
-            Started(avatar.tick, task.text, goal, avatar.tick + self._config.max_ticks),
-        )
+        method = self._method(task, goal, now, last)
+        started = Started(avatar.tick, task.text, goal, avatar.tick + self._config.max_ticks)
         episode = self._agent.attempt(life, started, method, listeners=[*listeners, logbook])
         after = Situation.of(avatar, life.controller)
         judgement = staff.critic.judge(task, before, after, (first_frame, avatar.observation["rgb"]), emit)
@@ -102,12 +100,12 @@ class Explorer:
 
     def _method(self, task: Task, goal: Goal | None, now: Situation, last: Iteration | None) -> Method:
         agent, staff, steps = self._agent, self._staff, list[Step]()
-        prospects = Prospects(agent.knowledge, now, self._past)
         if goal:
             with suppress(NoRouteError):
                 steps = agent.knowledge.planner.plan(goal, now.holdings, now.uses_left)
         if task.by == TEACHER or task.kind == "store" or not staff.writer:
-            kit = prospects.kit(steps) if now.inventory else []  # a plan from nothing brings its own
+            # A plan from nothing brings its own kit.
+            kit = Prospects(agent.knowledge, now, self._past).kit(steps) if now.inventory else []
             return ByPlan(task, goal, kit, staff.teacher if task.by == TEACHER else None)
         if goal and not last and agent.skills and (skills := fitting(agent.skills, goal, agent.game)):
             return BySkill(skills[0], goal)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Protocol
 
+from optimus.controller.failure import StepFailedError
 from optimus.core.goal import Goal, Step
 from optimus.core.skill import Skill, SkillError
 from optimus.planner.knowledge import LearnedKnowledge
@@ -36,22 +37,20 @@ class ByPlan:
         if self.goal:
             for goal in (*self.kit, self.goal):
                 pursuit.achieve(goal)
-            return
-        if self.task.kind == "free":
+        elif self.task.kind == "free":
             raise SkillError("Only a backbone can write the code for a task that names no item.")
-        avatar = pursuit.performer.avatar
-        if self.task.kind == "store":
-            pursuit.achieve(Goal(avatar.game.tags["chests"][0]))
+        else:
+            self._do_chore(pursuit)
+
+    def _do_chore(self, pursuit: Pursuit) -> None:
+        avatar, is_storing = pursuit.performer.avatar, self.task.kind == "store"
+        for goal in [Goal(avatar.game.tags["chests"][0])] if is_storing else self.task.goals:
+            pursuit.achieve(goal)
         for goal in self.task.goals:
-            if self.task.kind != "store":
-                pursuit.achieve(goal)
-            item, counts = (
-                max(goal.items, key=avatar.count),
-                [goal.count] if self.task.kind == "store" else [1] * goal.count,
-            )
-            for count in counts:
-                if setback := pursuit.performer.perform(Step(self.task.kind, item, count), ()):
-                    raise SkillError(str(setback))
+            for count in [goal.count] if is_storing else [1] * goal.count:
+                step = Step(self.task.kind, max(goal.items, key=avatar.count), count)
+                if setback := pursuit.performer.perform(step, ()):
+                    raise StepFailedError(str(setback))
 
 
 @dataclass(frozen=True)
@@ -79,8 +78,10 @@ class ByCode:
     def __call__(self, pursuit: Pursuit) -> None:
         practice, performer, gain = pursuit.practice, pursuit.performer, self.task.gain
         self.code = self.writer.write(self.task, self.now, self.advice, self.last, performer.emit)
-        word, description = word_for(gain, performer.avatar.game) if gain else None, f"{self.task.text.capitalize()}."
+        word = word_for(gain, performer.avatar.game) if gain else None
         # The critic will have verified the task's item, and not whatever the model claims.
-        self.skill = read_skill(OBTAINS.sub("", self.code), self.writer.backbone.name, word, description)
+        self.skill = read_skill(
+            OBTAINS.sub("", self.code), self.writer.backbone.name, word, f"{self.task.text.capitalize()}."
+        )
         self.code = self.skill.source
         practice.follow(self.skill, self.goal, insists=False)

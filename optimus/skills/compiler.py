@@ -1,19 +1,18 @@
 """Turns a plan that worked into skills: one for each item on the way, which calls those for what it needs."""
 
 import textwrap
-from collections.abc import Collection, Container, Iterator, Sequence
-from itertools import chain
+from collections.abc import Collection, Container, Sequence
 
 from optimus.core.game import Game
 from optimus.core.goal import Goal, Step
 from optimus.core.skill import COMPILED, Skill
 from optimus.memory.graph import Need
 from optimus.memory.ways import Way
-from optimus.planner.prices import Prices
-from optimus.planner.provisions import logs_for
+from optimus.planner.prices import Price, Prices
+from optimus.planner.provisions import ROCK_PER_LOG, logs_for
 from optimus.skills.description import description
+from optimus.skills.orders import VERBS
 from optimus.skills.practice import word_for
-from optimus.skills.primitives import VERBS
 from optimus.skills.source import read_skill
 
 LOGS_FOR_TOOLS = 3  # a table, and the pickaxes that lead up to the one for the ore
@@ -51,27 +50,21 @@ class Compiler:
         items = self._items(word)
         way = self._way(items, makers := (*makers, *items))
         # What takes the longest chain to get comes first, as getting it uses up simpler things.
-        needs = sorted(self._graph.needs(way), key=lambda need: -self._depth(need))
-        words = [self._word(need, way, is_general=len(items) > 1) for need in needs]
-        supplies = list(self._supplies(way))
-        for needed in chain(words, (each for each, _ in supplies)):
+        needs = sorted(self._graph.needs(way), key=lambda need: -self._price(need).depth)
+        words, supplies = [self._word(need, is_general=len(items) > 1) for need in needs], self._supplies(way)
+        for needed in (*words, *supplies):
             if f"get_{needed}" not in self._known and needed not in self._compiled:
                 self._compile(needed, makers)
 
         runs = "short" if way.source or way.count == 1 else "batches"
-        lines = [f"batches = (short + {way.count - 1:g}) // {way.count:g}"] * (runs == "batches")
-        lines += [line for _, each in supplies for line in each]
-        lines += [
-            line for need, each in zip(needs, words, strict=True) for line in _fetching(need, each, word, way, runs)
-        ]
+        lines = [f"batches = (short + {way.count - 1:g}) // {way.count:g}"] if runs == "batches" else []
+        lines += [line for each in supplies.values() for line in each]
+        for need, needed in zip(needs, words, strict=True):
+            lines += _fetching(need, needed, word, way, runs)
         argument = {"shear": "", "fill": f'"{word.removesuffix("_bucket")}", '}.get(way.action, f'"{word}", ')
         body = "\n        ".join([*lines, f"{VERBS[way.action]}({argument}short)"])
-        source = SOURCE.format(
-            word=word,
-            description=textwrap.fill(description(word, way, needs, words), WIDTH, subsequent_indent="    "),
-            body=body,
-        )
-        self._compiled[word] = read_skill(source, COMPILED)
+        summary = textwrap.fill(description(word, way, needs, words), WIDTH, subsequent_indent="    ")
+        self._compiled[word] = read_skill(SOURCE.format(word=word, description=summary, body=body), COMPILED)
 
     def _items(self, word: str) -> list[str]:
         return [item for item in self._rules.words.get(word, (word,)) if item in self._prices]
@@ -85,28 +78,27 @@ class Compiler:
                     return quote.way
         return min((self._prices[item] for item in items), key=lambda price: price.first).way
 
-    def _depth(self, need: Need) -> int:
-        return max(price.depth for price in filter(None, [self._prices.cheapest(need.items)]))
+    def _price(self, need: Need) -> Price:
+        price = self._prices.cheapest(need.items)
+        assert price  # a way is priced only once all its needs are
+        return price
 
-    def _word(self, need: Need, way: Way, is_general: bool) -> str:
+    def _word(self, need: Need, is_general: bool) -> str:
         """The cheapest item that meets the need, or the word for its kind if the species makes no difference."""
-        item = next(price.way.item for price in filter(None, [self._prices.cheapest(need.items)]))
+        item = self._price(need).way.item
         for word in (word for word, items in self._rules.words.items() if item in items and " " not in word):
             if len(kin := self._items(word)) > 1 and (is_general or {*kin} <= {*need.items}):
                 return word
         return item
 
-    def _supplies(self, way: Way) -> Iterator[tuple[str, list[str]]]:
+    def _supplies(self, way: Way) -> dict[str, list[str]]:
         """What a tunnel takes, each with the lines that fetch it."""
-        source = self._rules.sources.get(way.source or "")
-        if source and source.rock > 1:
-            logs = LOGS_FOR_TOOLS + logs_for(source.descent + source.rock, source.rock)
-            more = max(logs_for(100 * source.rock, 0) - 1, 1)
-            yield (
-                "log",
-                ["if outdoors():", f"    get_log({logs} + short // {100 // more})  # for pickaxes that wear out"],
-            )
-            yield (bench := self._rules.tags["stations"][0]), [f"get_{bench}()"]
+        source, bench = self._rules.sources.get(way.source or ""), self._rules.tags["stations"][0]
+        if not source or source.rock <= 1:
+            return {}
+        logs = LOGS_FOR_TOOLS + logs_for(source.descent + source.rock, source.rock)
+        stocking = f"get_log({logs} + short // {max(ROCK_PER_LOG // source.rock, 1)})  # for pickaxes that wear out"
+        return {"log": ["if outdoors():", f"    {stocking}"], bench: [f"get_{bench}()"]}
 
 
 def _explains(way: Way, step: Step) -> bool:

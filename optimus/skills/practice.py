@@ -14,8 +14,9 @@ from optimus.core.skill import COMPILED, Skill, SkillError, SkillRun, fault, par
 from optimus.memory.library import Library
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.planner.task import parse_task
+from optimus.skills.orders import meaning
 from optimus.skills.performer import Performer
-from optimus.skills.primitives import ITEM_FIRST, Primitives, meaning
+from optimus.skills.primitives import ITEM_FIRST, Primitives
 from optimus.skills.sandbox import Sandbox
 
 

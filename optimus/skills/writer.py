@@ -9,7 +9,8 @@ from optimus.core.events import Listener
 from optimus.core.goal import Step
 from optimus.core.skill import SkillError
 from optimus.memory.library import Library
-from optimus.skills.primitives import VERBS, Primitives
+from optimus.skills.orders import VERBS
+from optimus.skills.primitives import Primitives
 from optimus.skills.signatures import stubs
 from optimus.skills.source import code_in
 from optimus.skills.tasks import Situation, Task

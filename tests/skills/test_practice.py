@@ -79,6 +79,8 @@ def test_a_fault_that_can_be_read_off_the_code_costs_no_tick(agent, env, line, f
         ('mine("iron_ingot")', "mine cannot give iron_ingot; use"),
         ('eat("apple")', "no apple is held"),
         ('mine("dirt", -1)', "The count must be from 1"),
+        ('explore("unicorn")', "no block or animal called 'unicorn'"),
+        ('place_at("dirt", 10**400, 0, 0)', "over 32 blocks"),
         ('take("diamond")', "no chest holds more diamond"),
     ],
 )
@@ -108,6 +110,12 @@ def test_a_skill_reads_its_body_and_builds_where_it_says(agent, env):
     assert episode.inventory == {"oak_planks": 4, "birch_planks": 4, "iron_helmet": 1}
     assert [event.text for event in events if isinstance(event, Said)] == ["8 20.0 20.0 True True 12"]
     assert [event.step.action for event in events if isinstance(event, StepStarted)][:2] == ["place", "craft"]
+
+
+def test_a_skill_crafts_by_whichever_recipe_it_can_pay_for_and_explores_for_a_group(agent, env):
+    options = {"biome": "plains", "inventory": {"iron_nugget": 9, "crafting_table": 1}}
+    episode = agent.run_skill(skill('craft("iron_ingot")', 'assert explore("log", 3000)'), env, 3, options=options)
+    assert (episode.success, episode.inventory["iron_ingot"]) == (True, 1)
 
 
 def test_a_new_version_takes_over_only_by_doing_as_well_on_fresh_worlds(agent):
