@@ -17,6 +17,7 @@ from safetensors import SafetensorError, safe_open
 from torch.overrides import TorchFunctionMode
 
 from optimus.backbones.clip_files import CONFIG, WEIGHTS, fetch
+from optimus.backbones.precision import cpu_dtype
 from optimus.core.errors import InputError
 from optimus.core.experience import Frame
 
@@ -68,10 +69,7 @@ class ClipEncoder:
 
 
 def _fastest_dtype(device: torch.device) -> torch.dtype:
-    if device.type == "cuda":
-        return torch.float16
-    # Without these instructions bfloat16 is emulated, and slower than float32.
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    return torch.float16 if device.type == "cuda" else cpu_dtype()
 
 
 def _load(folder: Path, dtype: torch.dtype) -> Any:

@@ -14,6 +14,7 @@ from PIL import Image
 
 from optimus.backbones.backbone import Form, Message, Reply, Request
 from optimus.backbones.choices import Choices
+from optimus.backbones.precision import cpu_dtype
 from optimus.core.errors import InputError, ServiceError
 
 
@@ -156,7 +157,7 @@ def _load(source: str) -> tuple[Any, Any]:
 def _dtype() -> torch.dtype:
     if torch.cuda.is_available():
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    return cpu_dtype()
 
 
 def _revision(source: str) -> object:

@@ -29,7 +29,7 @@ def _embed_batch(texts: Sequence[str]) -> NDArray[np.float32]:
     valid = [text.encode(errors="replace").decode() for text in texts]
     inputs = tokenizer(valid, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt")
     with torch.inference_mode():
-        sums = (model(**inputs).last_hidden_state * inputs["attention_mask"][..., None]).sum(dim=1)
+        sums = (model(**inputs).last_hidden_state.float() * inputs["attention_mask"][..., None]).sum(dim=1)
         return torch.nn.functional.normalize(sums).numpy()
 
 
@@ -37,9 +37,11 @@ def _embed_batch(texts: Sequence[str]) -> NDArray[np.float32]:
 def _load(name: str) -> tuple[Any, Any]:
     import transformers
 
+    from optimus.backbones.precision import cpu_dtype
+
     def load(**options: Any) -> tuple[Any, Any]:
         options["trust_remote_code"] = False
-        model = transformers.AutoModel.from_pretrained(name, use_safetensors=True, **options)
+        model = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=cpu_dtype(), **options)
         return transformers.AutoTokenizer.from_pretrained(name, **options), model
 
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from optimus.backbones.precision import cpu_dtype
 from optimus.controller.network import GRID, Layer, Network, Prediction, encode_frame, encode_rays
 from optimus.core.geometry import pixel_rays
 from optimus.training.muon import Muon
@@ -21,7 +22,6 @@ DISTORTION_ODDS = 0.3
 FOCUS = 7.0  # grid cells
 MOST_SHAPE_WEIGHT = 2.0  # what is small must be noticed, but its exact depth matters little
 ON_PLANE = 1e-3  # blocks
-HALF_IS_FAST = torch.cpu._is_avx512_bf16_supported()
 
 
 class Batch(NamedTuple):
@@ -81,7 +81,7 @@ def collate(samples: Sequence[Sample], rng: np.random.Generator) -> Batch:
 
 
 def _loss(network: Network, batch: Batch, importance: Tensor) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16, enabled=HALF_IS_FAST):
+    with torch.autocast("cpu", torch.bfloat16, enabled=cpu_dtype() == torch.bfloat16):
         output = network(batch.frames, batch.geometry)
     output = output[torch.arange(len(output))[:, None], batch.pixels].flatten(0, 1).float()
     prediction, kinds, axes = Prediction.split(output), batch.kinds.flatten(), batch.axes.flatten()
