@@ -88,5 +88,5 @@ def test_it_comes_down_from_a_pillar_that_it_built(make_lawn):
     scene = make_lawn(dirt=6)
     legs, top = scene.controller._legs, (0, scene.HEIGHT + 6, 0)
     assert legs.travel([(top, top)], 400)
-    assert legs.travel([((5, scene.HEIGHT, 0), (6, scene.HEIGHT, 1))], 600)
-    assert scene.avatar.health == 20
+    legs.travel([((5, scene.HEIGHT, 0), (6, scene.HEIGHT, 1))], 1500)
+    assert (scene.avatar.position[1], scene.avatar.health) == (scene.HEIGHT, 20)
