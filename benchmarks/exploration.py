@@ -1,6 +1,6 @@
 """Lifelong learning in the embedded world. Each command resumes, and uses one core.
 
-python benchmarks/exploration.py explore DIR    160 iterations for each arm and seed, with no backbone
+python benchmarks/exploration.py explore DIR    each arm on each seed, with no backbone
 python benchmarks/exploration.py transfer DIR   four tasks in new worlds, with the library of `explore` and without
 python benchmarks/exploration.py model DIR      a short run in which a local model writes the code
 python benchmarks/exploration.py report DIR     tables of what DIR holds, and DIR/exploration.png
@@ -30,6 +30,7 @@ from optimus.skills.novelty import family
 from optimus.skills.source import read_skill
 
 SEEDS, ITERATIONS = (1000, 1001, 1002), 160
+HALFWAY = 80  # a random task takes several times the ticks, so that arm stops here
 ARMS = {
     "full": {},
     "random curriculum": {"curriculum": "random"},
@@ -37,7 +38,7 @@ ARMS = {
     "no critic": {"critic": "none"},
 }
 TASKS, TASK_ITERATIONS, NEW_WORLD = ("diamond pickaxe", "golden sword", "lava bucket", "compass"), 50, 100
-MODEL, MODEL_ITERATIONS = "hf/HuggingFaceTB/SmolLM2-1.7B-Instruct", 16
+MODEL, MODEL_ITERATIONS = "hf/HuggingFaceTB/SmolLM2-1.7B-Instruct", 12
 
 
 def place(root: Path, *names: object) -> Path:
@@ -56,7 +57,7 @@ def play(folder: Path, iterations: int, **settings: object) -> None:
 def play_arms(root: Path, arms: list[str], seeds: list[int]) -> None:
     """Each from an empty memory."""
     for arm, seed in itertools.product(arms, seeds):
-        play(place(root, arm, seed), ITERATIONS, seed=seed, **ARMS[arm])
+        play(place(root, arm, seed), HALFWAY if arm == "random curriculum" else ITERATIONS, seed=seed, **ARMS[arm])
 
 
 def play_transfer(root: Path, _: list[str], seeds: list[int]) -> None:
@@ -86,18 +87,26 @@ def each_seed(values: list[object]) -> str:
     return " / ".join("-" if value is None else f"{value:,}" for value in values)
 
 
+def figures(run: Summary) -> dict[str, object]:
+    return {
+        "Iterations": run.iterations,
+        f"Items by iteration {HALFWAY}": sum(number <= HALFWAY for number in run.milestones.values()),
+        "Items": len(run.items),
+        "Items, colours and species merged": len({family(item, load_game()) for item in run.items}),
+        **{f"First {tier} tool": run.tiers.get(tier) for tier in TIERS},
+        "Tasks failed": len(run.failed),
+        "Deaths": run.deaths,
+        "Blocks walked": round(run.distance),
+        "Thousands of ticks": round(run.ticks / 1000),
+        "Minutes": round(run.seconds / 60, 1),
+    }
+
+
 def report_arms(runs: dict[str, list[list[Iteration]]]) -> None:
-    headings = "Iterations", "Items", "Merged", *map(str.title, TIERS), "Failed tasks", "Deaths", "Kiloticks", "Minutes"
-    print(f"| Arm | {' | '.join(headings)} |\n|---|{'---|' * len(headings)}")
-    for arm, seeds in runs.items():
-        rows = [
-            (
-                *(s.iterations, len(s.items), len({family(item, load_game()) for item in s.items})),
-                *(*map(s.tiers.get, TIERS), len(s.failed), s.deaths, round(s.ticks / 1000), round(s.seconds / 60, 1)),
-            )
-            for s in map(Summary.of, seeds)
-        ]
-        print(f"| {arm.capitalize()} | {' | '.join(each_seed(list(column)) for column in zip(*rows, strict=True))} |")
+    arms = [[figures(Summary.of(run)) for run in seeds] for seeds in runs.values()]
+    print(f"| | {' | '.join(map(str.capitalize, runs))} |\n|---|{'---|' * len(runs)}")
+    for name in figures(Summary.of([])):
+        print(f"| {name} | {' | '.join(each_seed([run[name] for run in seeds]) for seeds in arms)} |")
 
 
 def report_transfer(root: Path, seeds: list[int]) -> None:

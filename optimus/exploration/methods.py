@@ -1,5 +1,6 @@
 """The ways to try a task: by the agent's own loop, by a skill of the library, or by code that a backbone writes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Protocol
@@ -10,10 +11,11 @@ from optimus.core.skill import Skill, SkillError
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.pursuit import Pursuit
 from optimus.skills.practice import word_for
-from optimus.skills.source import OBTAINS, read_skill
+from optimus.skills.source import read_skill
 from optimus.skills.tasks import Situation, Task
 from optimus.skills.writer import Draft, Writer
 
+CLAIM = re.compile(r"""\s*Obtains:[^"'\n]*""")
 Name = Literal["plan", "skill", "code"]
 
 
@@ -81,7 +83,7 @@ class ByCode:
         word = word_for(gain, performer.avatar.game) if gain else None
         # The critic will have verified the task's item, and not whatever the model claims.
         self.skill = read_skill(
-            OBTAINS.sub("", self.code), self.writer.backbone.name, word, f"{self.task.text.capitalize()}."
+            CLAIM.sub("", self.code), self.writer.backbone.name, word, f"{self.task.text.capitalize()}."
         )
         self.code = self.skill.source
         practice.follow(self.skill, self.goal, insists=False)

@@ -16,7 +16,7 @@ from optimus.exploration.run import explore
 from optimus.memory.memory import Memory
 from optimus.memory.revision import blank
 
-CHOP = '```python\ndef chop_tree():\n    """Chop one log."""\n    mine("log", 1)\n```'
+CHOP = '```python\ndef chop_tree():\n    """Chop one log.\n    Obtains: diamond"""\n    mine("log", 1)\n```'
 TABLE = 'def make_table():\n    chop_tree()\n    craft("planks", 4)\n    craft("crafting_table")\n'
 
 
