@@ -90,3 +90,10 @@ def test_it_comes_down_from_a_pillar_that_it_built(make_lawn):
     assert legs.travel([(top, top)], 400)
     legs.travel([((5, scene.HEIGHT, 0), (6, scene.HEIGHT, 1))], 1500)
     assert (scene.avatar.position[1], scene.avatar.health) == (scene.HEIGHT, 20)
+
+
+def test_it_walks_over_to_build_in_a_cell_that_is_out_of_reach(make_lawn):
+    scene = make_lawn(cobblestone=2)
+    for level in (0, 1):
+        scene.controller.place("cobblestone", (7, scene.HEIGHT + level, 2))
+    assert scene[7, 0, 2] == scene[7, 1, 2] == "cobblestone"
