@@ -30,7 +30,7 @@ from optimus.skills.novelty import family
 from optimus.skills.source import read_skill
 
 SEEDS, ITERATIONS = (1000, 1001, 1002), 160
-HALFWAY = 80  # a random task takes several times the ticks, so that arm stops here
+EARLY = 60  # a random task takes several times the ticks, so that arm stops here
 ARMS = {
     "full": {},
     "random curriculum": {"curriculum": "random"},
@@ -57,7 +57,7 @@ def play(folder: Path, iterations: int, **settings: object) -> None:
 def play_arms(root: Path, arms: list[str], seeds: list[int]) -> None:
     """Each from an empty memory."""
     for arm, seed in itertools.product(arms, seeds):
-        play(place(root, arm, seed), HALFWAY if arm == "random curriculum" else ITERATIONS, seed=seed, **ARMS[arm])
+        play(place(root, arm, seed), EARLY if arm == "random curriculum" else ITERATIONS, seed=seed, **ARMS[arm])
 
 
 def play_transfer(root: Path, _: list[str], seeds: list[int]) -> None:
@@ -90,7 +90,7 @@ def each_seed(values: list[object]) -> str:
 def figures(run: Summary) -> dict[str, object]:
     return {
         "Iterations": run.iterations,
-        f"Items by iteration {HALFWAY}": sum(number <= HALFWAY for number in run.milestones.values()),
+        f"Items by iteration {EARLY}": sum(number <= EARLY for number in run.milestones.values()),
         "Items": len(run.items),
         "Items, colours and species merged": len({family(item, load_game()) for item in run.items}),
         **{f"First {tier} tool": run.tiers.get(tier) for tier in TIERS},
