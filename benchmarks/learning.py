@@ -26,7 +26,7 @@ from optimus.planner.checker import check_plan
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.planner.planner import NoRouteError, Planner
 from optimus.planner.task import parse_task
-from optimus.training.scenes import KINDS
+from optimus.training.labels import KINDS
 
 GAME = load_game()
 SUITE = load_suite("optimus67")

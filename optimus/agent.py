@@ -12,8 +12,10 @@ from optimus.controller.avatar import Avatar
 from optimus.controller.controller import Controller, PixelController
 from optimus.controller.failure import StepFailedError
 from optimus.controller.perception import LearnedPerception, Perception
+from optimus.controller.weights import weights_for
 from optimus.core.ablation import Ablation, checked
 from optimus.core.contract import Observation
+from optimus.core.errors import InputError
 from optimus.core.events import Episode, Event, Listener, Started
 from optimus.core.experience import Lesson
 from optimus.core.game import Game
@@ -62,7 +64,7 @@ class Agent:
         without = checked(without)
         self.game = load_game(game) if isinstance(game, str) else game
         self.memory, self.backbone = memory or Memory.starter(), backbone
-        self.perception = perception or LearnedPerception.load()
+        self.perception = perception or LearnedPerception.load(weights_for(self.game.name))
         self.knowledge = LearnedKnowledge(self.game, sources=self.perception.kinds)
         self.planner = planner or planner_for(self.knowledge, self.memory, backbone, without, repair)
         self.reflector = reflector or reflector_for(self.memory, backbone, without)
@@ -79,10 +81,14 @@ class Agent:
         options: dict[str, Any] | None = None,
         listeners: Sequence[Listener] = (),
     ) -> Episode:
-        """Reset `env` with `seed` and `options`, and play until the task is done, the agent dies or time runs out."""
+        """Reset `env` with `seed` and `options`, and play until the task is done, the agent dies or time runs out.
+
+        A world that has a task of its own names the `goal` on reset, and judges the `success` of each step.
+        """
         preamble = list[Event]()
-        goal = read_wish(task, self.game, self.backbone, preamble.append)
-        life = self.inhabit(env, env.reset(seed=seed, options=options)[0])
+        observation, info = env.reset(seed=seed, options=options)
+        life = self.inhabit(env, observation)
+        goal = info.get("goal") or read_wish(task, self.game, self.backbone, preamble.append)
         return self.attempt(life, Started(0, task, goal, max_ticks), listeners=listeners, preamble=preamble)
 
     def run_skill(
@@ -116,6 +122,8 @@ class Agent:
 
     def inhabit(self, env: gymnasium.Env[Any, Any], observation: Observation, tick: int = 0) -> Life:
         """`observation` is the last that `env` gave, at `tick`."""
+        if (played := getattr(env.unwrapped, "game", self.game).name) != self.game.name:
+            raise InputError(f"This world plays by the rules of {played}. Make the agent with Agent({played!r}).")
         self.recall()
         play = Play(env, self.knowledge.rules, observation, tick)
         return Life(play, self._make_controller(play.avatar, self.perception))
@@ -149,6 +157,7 @@ class Agent:
                 conduct(pursuit)
             elif started.goal:
                 pursuit.achieve(started.goal)
+                pursuit.put_to_use(started.goal)
             over = EpisodeOver("achieved" if play.is_achieved else "unmet")
         except EpisodeOver as ending:
             over = ending.with_traceback(None)

@@ -40,6 +40,7 @@ class Play:
         self._listeners: Sequence[Listener] = ()
         self._step: Step | None = None  # under way
         self._stops_at_goal = False
+        self._verdict: bool | None = None  # of a world that has a task of its own
 
     def begin(
         self, started: Started, listeners: Sequence[Listener], preamble: Sequence[Event], stops_at_goal: bool
@@ -59,7 +60,9 @@ class Play:
 
     @property
     def is_achieved(self) -> bool:
-        """Success is judged here, from the world's inventory, and never by the agent."""
+        """Success is judged here, from what the world says or from its inventory, and never by the agent."""
+        if self._verdict is not None:
+            return self._verdict
         return self._started.goal is None or self._started.goal.is_met(items_in(self._observation))
 
     def end(self, ending: Ending, detail: str | None, seconds: float) -> Episode:
@@ -72,7 +75,8 @@ class Play:
         return episode
 
     def _check(self) -> None:
-        if self._stops_at_goal and self.is_achieved:
+        # A real game may take longer over an action than was asked.
+        if self._stops_at_goal and self.is_achieved and self._ticks <= self._started.max_ticks:
             raise EpisodeOver("achieved")
         if self._ticks >= self._started.max_ticks:
             raise EpisodeOver("out_of_time", str(self._step))
@@ -82,6 +86,7 @@ class Play:
         action = action | {"ticks": ticks}
         self._observation, _, died, cut_short, info = self._env.step(action)
         self._ticks = info.get("ticks", self._ticks + ticks)
+        self._verdict = info.get("success")
         self.avatar.read(self._observation, self._ticks)
         self.emit(Acted(self._ticks, action, self._observation))
         if died:

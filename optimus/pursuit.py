@@ -8,6 +8,8 @@ from optimus.planner.strategy import Brief, Knowledge, Strategy
 from optimus.skills.performer import Performer
 from optimus.skills.practice import Practice
 
+USES = 6  # tries
+
 
 @dataclass(frozen=True)
 class Pursuit:
@@ -38,3 +40,8 @@ class Pursuit:
                 rest, setback = [], None  # a skill may have done more than the step, or less
             else:
                 setback = str(self.performer.perform(step, rest) or "") or None
+
+    def put_to_use(self, goal: Goal) -> None:
+        """For a world that is not content with the goal in hand, as in MineDojo's tech-tree tasks."""
+        for _ in range(USES):
+            self.performer.perform(Step("use", goal.item, 1), ())

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from optimus.cli import doctor, evaluate, explore, graph, memory, plan, replay, run, skills, train, view
+from optimus.cli import calibrate, doctor, evaluate, explore, graph, memory, plan, replay, run, skills, train, view
 from optimus.cli.shared import BAD_INPUT, SERVICE_FAILED, complain
 from optimus.core.errors import InputError, ServiceError
 
@@ -23,6 +23,7 @@ app.command()(explore.explore)
 app.command()(replay.replay)
 app.command()(view.view)
 app.command()(train.train)
+app.command()(calibrate.calibrate)
 app.command()(doctor.doctor)
 app.add_typer(graph.app, name="graph")
 app.add_typer(memory.app, name="memory")

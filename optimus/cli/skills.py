@@ -86,7 +86,7 @@ def run(
 
         from optimus.agent import Agent
         from optimus.cli.watch import watching
-        from optimus.recording.config import WORLDS
+        from optimus.worlds.catalogue import WORLDS
 
         agent = Agent(memory=opened)
         agent.check_skill(chosen, beside)

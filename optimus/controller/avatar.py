@@ -7,6 +7,8 @@ from optimus.core.contract import EMPTY, Action, Observation, items_in
 from optimus.core.game import Game, Item
 from optimus.core.geometry import Point
 
+ON_SNOW = 0.002  # blocks
+
 
 class Avatar:
     def __init__(
@@ -23,7 +25,7 @@ class Avatar:
     @property
     def eye(self) -> Point:
         x, y, z = self.position
-        return x, y + self.game.body.eye_height, z
+        return x, y + self._lift + self.game.body.eye_height, z
 
     @property
     def grounded(self) -> bool:
@@ -58,6 +60,8 @@ class Avatar:
         self.observation, self.inventory, self.tick = observation, items_in(observation), tick
         location, life = observation["location_stats"], observation["life_stats"]
         x, y, z = location["pos"].tolist()
-        self.position: Point = (x, y, z)
+        # On a layer of snow the feet count as being on the block under it, which is what the map has.
+        self._lift = y % 1 if abs(y % 1 - self.game.body.snow_depth) < ON_SNOW * bool(self.game.body.snow_depth) else 0
+        self.position: Point = (x, y - self._lift, z)
         self.pitch, self.yaw = float(location["pitch"][0]), float(location["yaw"][0])
         self.health, self.air, self.food = float(life["life"][0]), float(life["oxygen"][0]), float(life["food"][0])

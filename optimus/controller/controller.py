@@ -92,6 +92,8 @@ class PixelController:
                 self.place(step.item, step.cell)
             case "equip":
                 self.equip(step.item)
+            case "use":
+                self.use(step.item)
             case "explore":
                 self.explore([step.item, *step.alternatives], step.ticks)
             case _:
@@ -183,6 +185,17 @@ class PixelController:
         if not self._avatar.count(item):
             raise StepFailedError(f"no {item} to equip")
         self.senses.act({"equip": item}, look=False)
+
+    def use(self, item: str) -> None:
+        """Click with it on the ground nearby, and if it is a tool, dig there with it."""
+        if not self._avatar.count(item):
+            raise StepFailedError(f"no {item} to use")
+        self._legs.stand_square()
+        self.senses.look_around(pitch=45)
+        feet = self.senses.feet
+        near = (shifted(feet, dx * reach, dy, dz * reach) for reach in (2, 1) for dy in (-1, 0) for dx, dz in SIDES)
+        if not any(self._hands.use(item, cell) for cell in near):
+            self.explore(ticks=40)
 
     def _set_out(self, items: Sequence[str], later: Sequence[Step]) -> set[str]:
         """Pack the stations that will be needed. Returns what must not be eaten or thrown away."""

@@ -20,6 +20,8 @@ class Hands:
     def __init__(self, senses: Senses, toolkit: Toolkit) -> None:
         self._senses, self._avatar, self._map, self.toolkit = senses, senses.avatar, senses.map, toolkit
         self._game = senses.avatar.game
+        mapped = (self._game.blocks[kind] for kind in self._map.kinds[1:] if not self._game.body.pickup_delay)
+        self._instant_drops = {item for block in mapped for drop in block.drops for item in drop.items}
         self._ready_at = 0  # the tick at which the pause after the last block ends
         self.on_dug: Callable[[Cell, str], None] | None = None
 
@@ -75,6 +77,18 @@ class Hands:
                     return placed
         return False
 
+    def use(self, item: str, cell: Cell) -> bool:
+        """Returns False if the cell shows no block to use it on."""
+        point, obstacle = self.view_of(cell)
+        if obstacle or not (self._map.has(cell, SOLID) and self._map.is_seen(cell)):
+            return False
+        self._senses.act({"camera": self._senses.turn_to(point), "equip": item, "use": 1})
+        if self._avatar.uses_left()[item]:
+            self.toolkit.chosen = dict.fromkeys(self._map.kinds, item)
+            self.work_on(cell)
+            self.toolkit.chosen = {}
+        return True
+
     def can_scoop(self, cell: Cell) -> bool:
         eye, point = self._senses.resting_eye, _surface_of(cell)
         return math.dist(eye, point) < self._game.body.reach - 0.5 and not self._map.obstacle(eye, point, cell)
@@ -93,9 +107,12 @@ class Hands:
         if math.isinf(expected):
             self._map.shun(cell, HOPELESS)
             return
-        # Wear on a tool tells that a block broke. For a bare hand only the frame can, so it makes surer first.
-        due = max(avatar.tick, self._ready_at) + max(int(expected), 1) + (0 if tool else 2)
-        uses, next_look = avatar.uses_left()[tool or ""], min(due + SLOW * bool(tool), avatar.tick + LONGEST_BLIND)
+        # Wear on a tool tells that a block broke, as does a drop that comes at once. Failing both only the frame can,
+        # so it makes surer first.
+        tells = bool(tool or self._instant_drops)
+        due = max(avatar.tick, self._ready_at) + max(int(expected), 1) + (0 if tells else 2)
+        uses, drops = avatar.uses_left()[tool or ""], avatar.count(*self._instant_drops)
+        next_look = min(due + SLOW * tells, avatar.tick + LONGEST_BLIND)
         action: Action = {"camera": senses.turn_to(point)}
         if tool and tool != avatar.held:
             action["equip"] = tool
@@ -104,13 +121,13 @@ class Hands:
             ticks = due - avatar.tick if avatar.tick < due else 2 + (avatar.tick - due) // 2
             senses.act(action | {"attack": 1, "ticks": min(ticks, LONGEST_HOLD)}, look=False)
             action = {}
-            if avatar.uses_left()[tool or ""] < uses:
+            if avatar.uses_left()[tool or ""] < uses or avatar.count(*self._instant_drops) > drops:
                 self._look_into(cell, -FELT)
             elif avatar.tick >= next_look:
-                self._look_into(cell, SEEN if tool or avatar.tick < due else 0)
+                self._look_into(cell, SEEN if tells or avatar.tick < due else 0)
                 next_look = avatar.tick + (LONGEST_HOLD if avatar.tick < due else 0)
             if not self._map.has(cell, SOLID):
-                self._ready_at = avatar.tick + self._game.body.dig_pause - (0 if tool else 2)
+                self._ready_at = avatar.tick + self._game.body.dig_pause - (0 if tells else 2)
                 self._settle(cell, block)
                 return
             if senses.hurt or senses.submerged or self._tool_for(self._map.block(cell) or block) != tool:

@@ -10,7 +10,7 @@ from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
 
 GAZE = 22.0  # pitch on the move: the next floor and the horizon are both in view
 CENTRED, NEAR, RUN_UP = 0.16, 0.45, 1.2  # blocks from the middle of a cell
-JUMP_TICKS, LEAP_TICKS, STROKE_TICKS = 4, 7, 6  # to rise a block, to carry on onto it, and between looks when swimming
+LANDING_TICKS, STROKE_TICKS = 3, 6  # to carry on onto a block after rising to it, and between looks when swimming
 SNEAK = 0.3  # of walking speed
 PUSHES = 8
 
@@ -57,8 +57,8 @@ class Motor:
         senses, avatar, feet = self._senses, self._avatar, self._senses.feet
         had = avatar.count(filler)
         self.step_to(centre(feet))
-        senses.act({"camera": [90 - avatar.pitch, 0], "jump": 1, "ticks": JUMP_TICKS}, look=False)
-        senses.act({"place": filler, "ticks": JUMP_TICKS + 1}, look=False)
+        senses.act({"camera": [90 - avatar.pitch, 0], "jump": 1, "ticks": self._body.jump_ticks}, look=False)
+        senses.act({"place": filler, "ticks": self._body.jump_ticks + 1}, look=False)
         if avatar.count(filler) < had:
             self._map.believe(feet, SURE, filler)
         else:
@@ -72,7 +72,8 @@ class Motor:
         jump = self._avatar.position[1] < to[1] - 0.01 and (self._avatar.grounded or wet)
         sprint = to[1] == feet[1] and distance > RUN_UP and not wet and self._can_afford_sprint()
         speed = self._body.sprint_speed if sprint else self._body.walk_speed
-        ticks = STROKE_TICKS if wet else LEAP_TICKS if jump else min(max(round(distance / speed), 1), LONGEST_HOLD)
+        leap = self._body.jump_ticks + LANDING_TICKS
+        ticks = STROKE_TICKS if wet else leap if jump else min(max(round(distance / speed), 1), LONGEST_HOLD)
         keys = self.towards(centre(to)) if distance > CENTRED else {}
         return keys | {"sprint": sprint, "jump": jump, "ticks": ticks}
 

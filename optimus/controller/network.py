@@ -7,7 +7,8 @@ all over a wall or floor, so the network names the face's axis and that distance
 import copy
 import itertools
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
 from optimus.core.errors import InputError
+from optimus.core.files import write_whole
 from optimus.core.kernel import Array
 
 FORMAT = "1"
@@ -89,13 +91,14 @@ class Network(nn.Module):
         output: Tensor = self.head(features).permute(0, 2, 3, 1).flatten(1, 2)
         return output
 
-    def knowing(self, kinds: Sequence[str]) -> "Network":
-        """A copy for these kinds, to train further. It keeps what it has learned, and takes the new ones to be rare."""
+    def knowing(self, kinds: Sequence[str], like: Mapping[str, Sequence[str]] | None = None) -> "Network":
+        """A copy for these kinds, to train further. A new one starts from those that it is `like`, or else as rare."""
         network, state = Network(kinds), self.state_dict()
-        names = [*kinds, *range(9)]
+        parents = [[kind] if kind in self.kinds else (like or {}).get(kind, ()) for kind in kinds]
         for key, blank in (("head.weight", 0), ("head.bias", UNSEEN_LOGIT)):
-            rows = dict(zip([*self.kinds, *range(9)], state[key], strict=True))
-            state[key] = torch.stack([rows.get(name, torch.full_like(rows[0], blank)) for name in names])
+            old = state[key]
+            rows = [old[list(map(self.kinds.index, each))].mean(0).nan_to_num(blank) for each in parents]
+            state[key] = torch.cat([torch.stack(rows), old[len(self.kinds) :]])
         network.load_state_dict(state)
         return network
 
@@ -106,6 +109,16 @@ class Network(nn.Module):
             if isinstance(layer, Layer) and isinstance(layer.norm, nn.BatchNorm2d):
                 layer.conv, layer.norm = fuse_conv_bn_eval(layer.conv, layer.norm), nn.Identity()
         return network
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    usual = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
 
 
 def encode_frame(rgb: Array) -> Array:
@@ -129,9 +142,7 @@ def encode_rays(eye: Array, rays: Array) -> Array:
 def save_network(network: Network, path: Path, notes: Mapping[str, str]) -> None:
     tensors = {name: tensor.detach().cpu().contiguous() for name, tensor in network.state_dict().items()}
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_bytes(save(tensors, {"format": FORMAT, "kinds": json.dumps(network.kinds), **notes}))
-    partial.replace(path)
+    write_whole(path, save(tensors, {"format": FORMAT, "kinds": json.dumps(network.kinds), **notes}))
 
 
 def load_network(path: Path) -> tuple[Network, dict[str, str]]:
@@ -143,6 +154,9 @@ def load_network(path: Path) -> tuple[Network, dict[str, str]]:
         raise InputError(f"cannot read perception weights from {path}: {error}") from None
     if notes.get("format") != FORMAT or "kinds" not in notes:
         raise InputError(f"{path} does not hold perception weights of format {FORMAT}")
-    network = Network(json.loads(notes["kinds"]))
-    network.load_state_dict(tensors)
+    try:
+        network = Network(json.loads(notes["kinds"]))
+        network.load_state_dict(tensors)
+    except (RuntimeError, TypeError, ValueError):
+        raise InputError(f"the perception weights in {path} do not fit the network") from None
     return network, notes

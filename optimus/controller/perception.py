@@ -1,8 +1,6 @@
 """From a frame and a pose to rays that end in blocks."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -10,11 +8,10 @@ import cv2
 import numpy as np
 import torch
 
-from optimus.controller.network import FRAME, GRID, Network, encode_frame, encode_rays, load_network
+from optimus.controller.network import FRAME, GRID, Network, encode_frame, encode_rays, load_network, torch_threads
+from optimus.controller.weights import EMBEDDED
 from optimus.core.geometry import Point, pixel_rays
 from optimus.core.kernel import Array, kernel
-
-WEIGHTS = Path(__file__).parents[1] / "data" / "perception" / "overworld.safetensors"
 
 
 class Percept(NamedTuple):
@@ -42,27 +39,17 @@ class LearnedPerception:
         self._device = next(network.parameters()).device
 
     @classmethod
-    def load(cls, path: Path = WEIGHTS) -> "LearnedPerception":
+    def load(cls, path: Path = EMBEDDED) -> "LearnedPerception":
         return cls(load_network(path)[0])
 
     def see(self, rgb: Array, eye: Point, pitch: float, yaw: float, field_of_view: float) -> Percept:
         rays = pixel_rays(*GRID, field_of_view, pitch, yaw)
         inputs = encode_frame(_fitted(rgb)), encode_rays(np.array(eye), rays)
-        with torch.inference_mode(), _one_thread():
+        # One small frame gains little from threads, and their number would change the last bits of the result.
+        with torch.inference_mode(), torch_threads(1):
             output = self._network(*(torch.from_numpy(part)[None].to(self._device) for part in inputs))
         rays = rays.reshape(-1, 3)
         return Percept(rays, *_decode(output[0].cpu().numpy(), eye, rays))
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """One small frame gains little from threads, and their number would change the last bits of the result."""
-    usual = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(usual)
 
 
 def _fitted(rgb: Array) -> Array:

@@ -15,7 +15,7 @@ SETTLING_TICKS = 2  # beyond the pickup delay
 def drops_among(block: Block, items: Collection[str]) -> list[Drop]:
     """To any tool."""
     drops = itertools.chain(block.drops, *block.tool_drops.values())
-    return [drop for drop in drops if drop.item in items or drop.otherwise in items]
+    return [drop for drop in drops if any(item in items for item in drop.items)]
 
 
 class Pickup:
@@ -32,7 +32,8 @@ class Pickup:
 
     def expect(self, cell: Cell, block: str) -> None:
         """Note that `block` was dug at `cell`. A drop that comes only by chance is not counted on."""
-        if not (drops := drops_among(self._avatar.game.blocks[block], self._items)):
+        game = self._avatar.game
+        if not (game.body.pickup_delay and (drops := drops_among(game.blocks[block], self._items))):
             return
         if not self.outstanding:
             self.cells, self._due = [], self._avatar.count(*self._items)

@@ -69,7 +69,8 @@ class Senses:
         was_hurt = self.hurt
         avatar.act(action)
         fallen = before[1] - avatar.position[1]
-        self.submerged = avatar.air < air or avatar.air == 0
+        # Some games take the breath in gulps, seconds apart.
+        self.submerged = avatar.air < air or avatar.air == 0 or (self.submerged and avatar.air == air)
         self.hurt = 0.0 if avatar.grounded and fallen > 0 else max(health - avatar.health, 0.0)
         if cell_at(before)[::2] != cell_at(avatar.position)[::2] and was_grounded and not was_hurt:
             self.last_safe = cell_at(before)

@@ -13,6 +13,7 @@ from optimus.core.geometry import Cell
 from optimus.core.goal import Step
 
 MOST_FURNACES = 4
+PATIENCE = 60  # ticks. Luanti's furnace looks at its contents once a second
 USUAL_TICKS = 200  # for a recipe that is only a guess
 
 
@@ -30,7 +31,7 @@ class Smelter:
         furnaces = self._stations.set_out(station, wanted)
 
         had, loaded = avatar.count(step.item), self._load(step, furnaces)
-        deadline = avatar.tick + math.ceil(loaded / len(furnaces)) * ticks + LONGEST_HOLD
+        deadline = avatar.tick + math.ceil(loaded / len(furnaces)) * ticks + PATIENCE
         while avatar.count(step.item) < had + loaded:
             if avatar.tick > deadline:
                 raise StepFailedError(f"the {station} gave too little {step.item}")

@@ -27,6 +27,10 @@ class Drop:
     chance: float = 1.0
     otherwise: str | None = None
 
+    @property
+    def items(self) -> tuple[str, ...]:
+        return (self.item, self.otherwise) if self.otherwise else (self.item,)
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
@@ -132,6 +136,8 @@ class Body:
     eat_ticks: int = 32
     melee_reach: float = 3.0
     unsteady_digging: int = 5  # times slower off the ground, and again under water
+    jump_ticks: int = 4  # to rise one block
+    snow_depth: float = 0  # by which a layer of it lifts the feet
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +155,10 @@ class Game:
     harvests: tuple[Harvest, ...] = ()
     sources: Mapping[str, Source] = field(default_factory=dict)  # by block or animal
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what players say -> the items they mean
+
+    @property
+    def title(self) -> str:
+        return f"Minecraft {self.name}" if self.name[0].isdigit() else self.name.title()
 
     def weapon(self, held: str | None) -> Item:
         """What a blow is struck with: an item, or the fist."""

@@ -1,7 +1,9 @@
 """Cells, angles and the camera. Yaw 0 faces +z and grows to the right; pitch grows downwards; y is up."""
 
 import functools
+import itertools
 import math
+from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -24,6 +26,11 @@ def centre(cell: Cell) -> Point:
 
 def shifted(cell: Cell, dx: int = 0, dy: int = 0, dz: int = 0) -> Cell:
     return cell[0] + dx, cell[1] + dy, cell[2] + dz
+
+
+def cells_in(low: Cell, high: Cell) -> Iterator[Cell]:
+    """Both corners are included."""
+    return itertools.product(range(low[0], high[0] + 1), range(low[1], high[1] + 1), range(low[2], high[2] + 1))
 
 
 def wrapped(degrees: float) -> float:

@@ -34,6 +34,7 @@ class Step:
     """One sub-goal: gain `count` more of `item` by `action` (mine, kill, shear, fill, craft, smelt).
 
     A skill can also ask for steps that gain nothing: eat, store, take, place, equip and explore.
+    A world may want an item used.
     """
 
     action: str

@@ -12,6 +12,8 @@ from optimus.core.tables import Names, Row, read_tables
 from optimus.core.upstream import Upstream
 
 DEFAULT_GAME = "1.16.5"
+EMBEDDED_WORLD = "overworld"
+GAMES_OF_WORLDS = {EMBEDDED_WORLD: DEFAULT_GAME, "luanti": LUANTI, "minedojo": "1.11.2"}
 
 
 def load_game(name: str = DEFAULT_GAME) -> Game:
@@ -35,6 +37,8 @@ def _load(name: str) -> Game:
         items[weapon] = replace(items[weapon], damage=damage, swing_ticks=ticks)
     for block, row in Names(blocks, tables["tags"]).rows(tables["blocks"]):
         blocks[block] |= _corrections(block, row, item_names)
+    for variant, block in tables["block_variants"].items():
+        blocks[variant] = blocks[block] | {"drops": ()}
     speeds = upstream.speeds() | {material: dict(item_names.rows(row)) for material, row in tables["speeds"].items()}
     veins = {block: Vein(block, **row) for block, row in tables["veins"].items()}
 

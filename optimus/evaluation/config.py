@@ -15,7 +15,8 @@ from optimus.core.editions import LATEST, Edition
 from optimus.core.errors import InputError
 from optimus.core.rules import load_game
 from optimus.evaluation.suite import Frozen, Suite, Task
-from optimus.recording.config import WORLDS, Makeup
+from optimus.recording.config import Makeup
+from optimus.worlds.catalogue import WORLDS
 from optimus.worlds.overworld.assist import PlantOre
 from optimus.worlds.overworld.options import read_start
 

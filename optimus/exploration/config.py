@@ -9,7 +9,8 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from optimus.core.editions import LATEST, Edition
 from optimus.memory.places import default_directory
-from optimus.recording.config import WORLDS, Makeup
+from optimus.recording.config import Makeup
+from optimus.worlds.catalogue import WORLDS
 
 CurriculumName: TypeAlias = Literal["auto", "frontier", "random", "person"]  # "auto" is the backbone, if there is one
 CriticName: TypeAlias = Literal["auto", "none", "person"]

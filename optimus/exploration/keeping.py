@@ -9,9 +9,9 @@ from optimus.agent import Agent
 from optimus.core.goal import Goal, Step
 from optimus.core.skill import Skill
 from optimus.memory.library import Admission, Library, Results
-from optimus.recording.config import WORLDS
 from optimus.skills.compiler import Compiler
 from optimus.skills.practice import goal_of
+from optimus.worlds.catalogue import WORLDS
 
 TRIAL_SEEDS, TRIAL_TICKS = (900, 901, 902), 24_000
 

@@ -5,7 +5,7 @@ that is refused is followed by a larger one.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from optimus.core.game import Ingredient, Recipe
 from optimus.memory.graph import KnowledgeGraph
@@ -21,18 +21,18 @@ NAMESAKE = 0.3  # the odds of an ingredient that shares a word with the product,
 Kind = tuple[str, ...]
 
 
-def guess(book: RecipeBook, prices: Prices, bench: str) -> Recipe | None:
+def guess(book: RecipeBook, prices: Prices, benches: Sequence[str]) -> Recipe | None:
     """The smallest of the kits least often refused, of things that `prices` can reach."""
-    return min(_kits(book.refuted[0], prices, bench), key=book.times_refuted, default=None)
+    return min(_kits(book.refuted[0], prices, benches), key=book.times_refuted, default=None)
 
 
-def _kits(refuted: Recipe, prices: Prices, bench: str) -> Iterator[Recipe]:
+def _kits(refuted: Recipe, prices: Prices, benches: Sequence[str]) -> Iterator[Recipe]:
     odds = _odds(refuted, prices.graph)
     costs = {kind: price for kind in odds if refuted.item not in kind and (price := prices.cheapest(kind))}
     likeliest = sorted(costs, key=lambda kind: (-odds[kind], costs[kind].each, kind))
     believed = {need.items: need.count for need in refuted.ingredients}
     trodden = {way for kind in believed if kind in costs for way in costs[kind].route}
-    station = refuted.station or (bench if bench in prices and bench != refuted.item else None)
+    station = refuted.station or next((each for each in benches if each in prices and each != refuted.item), None)
     for size in range(KITS):
         counts: dict[Kind, int] = {}
         for kind in likeliest[: FIRST_KINDS + MORE_KINDS * size]:

@@ -79,7 +79,7 @@ class _Beliefs:
         planner = self._planner(rules)
         for item, book in recipe_books(self._prior, self.evidence).items():
             is_lost = book.refuted and item not in planner.prices
-            if is_lost and (kit := guess(book, planner.prices, bench=rules.tags["stations"][0])):
+            if is_lost and (kit := guess(book, planner.prices, rules.tags["benches"])):
                 rules = replace(rules, recipes={**rules.recipes, item: (*book.believed, kit)})
                 planner = self._planner(rules)
                 guessed.add((kit.action, item))

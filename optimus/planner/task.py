@@ -107,4 +107,4 @@ def _unknown(words: list[str], game: Game) -> InputError:
     containing = sorted((item for item in game.items if set(words) <= set(item.split("_"))), key=len)
     suggestions = list(dict.fromkeys([*containing, *close]))[:5]
     hint = f" Did you mean {', '.join(suggestions)}?" if suggestions else ""
-    return InputError(f"Minecraft {game.name} has no item called {' '.join(words)!r}.{hint}")
+    return InputError(f"{game.title} has no item called {' '.join(words)!r}.{hint}")

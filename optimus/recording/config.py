@@ -3,21 +3,24 @@
 from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import gymnasium
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, field_validator
 
 from optimus.backbones.backbone import Backbone
 from optimus.backbones.load import check_backbone, load_backbone
+from optimus.controller.weights import weights_for
 from optimus.core.ablation import ABLATIONS, Ablation
 from optimus.core.editions import LATEST, Edition
-from optimus.core.rules import load_game
+from optimus.core.rules import EMBEDDED_WORLD
 from optimus.memory.places import default_directory
 from optimus.planner.task import parse_task
+from optimus.worlds.catalogue import check_world_name, game_of, make_world, own_task
 
-WORLDS = {"overworld": "optimus/Overworld-v0"}
 MAX_TICKS = 36_000  # half an hour of play
+
+WorldName = Annotated[str, AfterValidator(check_world_name)]
 
 
 class Makeup(BaseModel):
@@ -59,7 +62,7 @@ class RunConfig(Makeup):
     edition: Edition = LATEST  # of the embedded world
     version: str = Field(default_factory=lambda: metadata.version("optimus"))
     task: str
-    world: str = "overworld"
+    world: WorldName = EMBEDDED_WORLD
     seed: NonNegativeInt = 0
     biome: str | None = None
     max_ticks: PositiveInt = MAX_TICKS
@@ -69,24 +72,17 @@ class RunConfig(Makeup):
     learn: bool = True
     token_cap: NonNegativeInt | None = None  # None leaves it to the environment
 
-    @field_validator("world")
-    @classmethod
-    def _is_known(cls, world: str) -> str:
-        if world not in WORLDS:
-            raise ValueError(f"there is no world {world!r}; choose from {', '.join(WORLDS)}")
-        return world
-
     @property
     def options(self) -> dict[str, Any]:
         """For the environment's `reset`."""
-        return {} if self.biome is None else {"biome": self.biome}
+        return own_task(self.world, self.task) | ({} if self.biome is None else {"biome": self.biome})
 
     def check_task(self) -> None:
-        """Raises `InputError` unless the task names an item or a backbone can read it. This loads no agent or world."""
-        if not self.backbone:
-            parse_task(self.task, load_game())
+        """Raises `InputError` unless the agent can read the task and see the world. This loads neither of them."""
+        game = game_of(self.world)
+        if not (self.backbone or "task" in self.options):
+            parse_task(self.task, game)
+        weights_for(game.name)
 
     def make_env(self, render_size: tuple[int, int] | None = None) -> gymnasium.Env[Any, Any]:
-        return gymnasium.make(
-            WORLDS[self.world], render_mode="rgb_array", render_size=render_size, edition=self.edition
-        )
+        return make_world(self.world, render_size, self.edition)

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from typing import Any
+
+import gymnasium
 
 from optimus.agent import Agent
 from optimus.core.events import Episode, Listener
@@ -9,6 +12,18 @@ from optimus.memory.memory import Memory
 from optimus.recording import video
 from optimus.recording.config import RunConfig
 from optimus.recording.directory import RunDirectory
+from optimus.worlds.catalogue import game_of
+
+
+class Ready(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """Resets at once, so that a game that does not start fails before anything is written, and is launched once."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any], seed: int, options: dict[str, Any]) -> None:
+        super().__init__(env)
+        self._first = env.reset(seed=seed, options=options)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        return self._first
 
 
 def record_run(config: RunConfig, directory: RunDirectory, listeners: Sequence[Listener] = ()) -> Episode:
@@ -16,11 +31,11 @@ def record_run(config: RunConfig, directory: RunDirectory, listeners: Sequence[L
     config.check_task()
     directory.check_unused()
     with ExitStack() as stack:
-        env = stack.enter_context(config.make_env(video.SIZE))
-        env.reset(seed=config.seed, options=config.options)  # only the world can tell whether it takes these
+        env: gymnasium.Env[Any, Any] = stack.enter_context(config.make_env(video.SIZE))
+        env = Ready(env, config.seed, config.options)
         parts = config.parts(config.token_cap)
         memory = stack.enter_context(Memory.open(config.memory, learns=config.learn))
-        agent = Agent(memory=memory, **parts)
+        agent = Agent(game_of(config.world), memory=memory, **parts)
         config = config.model_copy(update={"memory": config.memory.resolve(), "memory_name": memory.name})
         recorders = [stack.enter_context(directory.log(config))]
         if config.video:

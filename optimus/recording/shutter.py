@@ -29,13 +29,14 @@ class Shutter(gymnasium.Wrapper[Observation, Mapping[str, Any], Observation, Map
         ticks = action.get("ticks", 1)
         if not (isinstance(ticks, int | np.integer) and 1 <= ticks <= LONGEST_HOLD):
             return self.env.step(action)  # the world says what is wrong with it
-        end, total_reward, info = self.tick + int(ticks), 0.0, Info()
+        left, total_reward, info = int(ticks), 0.0, Info()
         while True:
-            part = min(end - self.tick, self._interval - self.tick % self._interval)
+            part = min(left, self._interval - self.tick % self._interval)
             self.observation, reward, terminated, truncated, news = self.env.step({**action, "ticks": part})
-            self.tick, total_reward, info = news["ticks"], total_reward + float(reward), info | news
-            if self.tick % self._interval == 0:
+            due = news["ticks"] // self._interval - self.tick // self._interval  # a real game may take longer
+            self.tick, left, total_reward, info = news["ticks"], left - part, total_reward + float(reward), info | news
+            for _ in range(due):
                 self._release()
-            if terminated or truncated or self.tick >= end:
+            if terminated or truncated or not left:
                 return self.observation, total_reward, terminated, truncated, info
             action = {key: action[key] for key in KEYS if key in action}  # the camera and the verbs apply only once

@@ -93,12 +93,13 @@ class Compiler:
 
     def _supplies(self, way: Way) -> dict[str, list[str]]:
         """What a tunnel takes, each with the lines that fetch it."""
-        source, bench = self._rules.sources.get(way.source or ""), self._rules.tags["stations"][0]
+        source = self._rules.sources.get(way.source or "")
         if not source or source.rock <= 1:
             return {}
         logs = LOGS_FOR_TOOLS + logs_for(source.descent + source.rock, source.rock)
         stocking = f"get_log({logs} + short // {max(ROCK_PER_LOG // source.rock, 1)})  # for pickaxes that wear out"
-        return {"log": ["if outdoors():", f"    {stocking}"], bench: [f"get_{bench}()"]}
+        benches = {bench: [f"get_{bench}()"] for bench in self._rules.tags["benches"]}
+        return {"log": ["if outdoors():", f"    {stocking}"], **benches}
 
 
 def _explains(way: Way, step: Step) -> bool:

@@ -46,8 +46,8 @@ class Prospects:
         wood = Goal(logs[0], STOCK_OF_LOGS, logs[1:])
         is_handy = now.outdoors and not set(logs).isdisjoint(now.nearby)
         needs_wood = wood.held(now.inventory) < max(spare // 2, STOCK_OF_LOGS // 3 * is_handy)
-        bench = Goal(rules.tags["stations"][0])
-        kit = [wood] * needs_wood + [bench] * (spare > 1 and not bench.is_met(now.holdings))
+        benches = [Goal(bench) for bench in rules.tags["benches"] if spare > 1 and not now.holdings.get(bench)]
+        kit = [wood] * needs_wood + benches
         weapons = [item for item, rule in rules.items.items() if rule.damage >= SHARP]
         cheapest = self.knowledge.planner.prices.cheapest(weapons)
         if cheapest and any(step.action == "kill" for step in steps) and now.inventory.keys().isdisjoint(weapons):

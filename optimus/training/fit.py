@@ -16,12 +16,12 @@ from optimus.training.muon import Muon
 from optimus.training.overlays import distort
 from optimus.training.samples import Sample
 
-BATCH, POOL = 16, 10_000
+BATCH = 16
 MUON_RATE, ADAM_RATE, WARM_UP = 0.012, 0.003, 60
 DISTORTION_ODDS = 0.3
 FOCUS = 7.0  # grid cells
 MOST_SHAPE_WEIGHT = 2.0  # what is small must be noticed, but its exact depth matters little
-ON_PLANE = 1e-3  # blocks
+ON_PLANE = 1e-3  # blocks, for each block of distance: a real game rounds its angles
 
 
 class Batch(NamedTuple):
@@ -35,25 +35,25 @@ class Batch(NamedTuple):
 
 
 def fit(
-    network: Network, stream: Iterator[Sample], steps: range, rng: np.random.Generator, weights: Mapping[str, float]
+    network: Network,
+    stream: Iterator[Sample],
+    steps: range,
+    rng: np.random.Generator,
+    weights: Mapping[str, float],
+    distortion: float = DISTORTION_ODDS,
 ) -> Iterator[float]:
     """Train in place, on the network's device, and yield each step's loss.
 
-    `steps` may start late, to resume. `weights` names the kinds that count for more than others.
+    `stream` comes shuffled. `steps` may start late, to resume. `weights` names the kinds that count for more than others.
     """
     device = next(network.parameters()).device
     kernels = [layer.conv.weight for layer in network.modules() if isinstance(layer, Layer)]
     muon = Muon(kernels)
     adam = torch.optim.AdamW([p for p in network.parameters() if all(p is not k for k in kernels)], weight_decay=0)
     importance = torch.tensor([weights.get(kind, 1.0) for kind in network.kinds], device=device)
-    # Neighbours in the stream show the same place, so batches are drawn from a pool that the stream keeps fresh.
-    pool = list(itertools.islice(stream, min(POOL, BATCH * len(steps))))
     network.train()
     for step in steps:
-        picks = rng.choice(len(pool), BATCH, replace=False)
-        batch = collate([pool[pick] for pick in picks], rng)
-        for pick in picks[: BATCH // 2]:
-            pool[pick] = next(stream)
+        batch = collate(list(itertools.islice(stream, BATCH)), rng, distortion)
         network.zero_grad()
         loss = _loss(network, Batch(*(tensor.to(device) for tensor in batch)), importance)
         loss.backward()  # type: ignore[no-untyped-call]
@@ -64,7 +64,7 @@ def fit(
         yield loss.item()
 
 
-def collate(samples: Sequence[Sample], rng: np.random.Generator) -> Batch:
+def collate(samples: Sequence[Sample], rng: np.random.Generator, distortion: float = DISTORTION_ODDS) -> Batch:
     rows = []
     for sample in samples:
         eye, grid = np.array(sample.eye), pixel_rays(*GRID, sample.field_of_view, sample.pitch, sample.yaw)
@@ -73,9 +73,9 @@ def collate(samples: Sequence[Sample], rng: np.random.Generator) -> Batch:
         hits = eye + offsets
         # A ray ends on a grid plane, unless it meets an animal or a plant. Those are taken to face the eye.
         gaps = np.abs(hits - hits.round())
-        axes = np.where(gaps.min(1) < ON_PLANE, gaps.argmin(1), np.abs(offsets).argmax(1))
+        axes = np.where(gaps.min(1) < ON_PLANE * distances.clip(1), gaps.argmin(1), np.abs(offsets).argmax(1))
         planes = np.log(np.abs(offsets[np.arange(len(axes)), axes]).clip(0.05))
-        frame = encode_frame(distort(sample.rgb, rng, DISTORTION_ODDS))
+        frame = encode_frame(distort(sample.rgb, rng, distortion))
         rows.append((frame, encode_rays(eye, grid), sample.pixels, sample.kinds, axes, planes, distances))
     return Batch(*(torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)))
 

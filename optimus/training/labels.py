@@ -27,16 +27,16 @@ WEIGHTS = {
 }
 LABELLED_RANGE = 44.0
 
-_KIND_OF_BLOCK = np.array([KINDS.index(name) if name in KINDS else 0 for name in NAMES])
+KIND_OF_BLOCK = np.array([KINDS.index(name) if name in KINDS else 0 for name in NAMES])
 _KIND_OF_SPECIES = np.array([KINDS.index(name) for name in SPECIES])
 
 
 def label_rays(voxels: Voxels, herds: Herds, eye: Point, rays: Array) -> tuple[Array, Array]:
     """The kind that each ray meets, and how far away. Rays pass through grass, and through water from inside it."""
     rays = rays.astype(float)
-    stops = (_KIND_OF_BLOCK > 0) & ((KIND != WATER) | (KIND[voxels[cell_at(eye)]] != WATER))
+    stops = (KIND_OF_BLOCK > 0) & ((KIND != WATER) | (KIND[voxels[cell_at(eye)]] != WATER))
     blocks, distances = trace_all(voxels.cells, stops, SHAPE == PLANT, eye, rays, LABELLED_RANGE)
-    kinds, (boxes, species) = _KIND_OF_BLOCK[blocks], herds.parts(eye)
+    kinds, (boxes, species) = KIND_OF_BLOCK[blocks], herds.parts(eye)
     hits = trace_boxes(boxes, eye, rays, distances)
     kinds[hits >= 0] = _KIND_OF_SPECIES[species[hits[hits >= 0]]]
     return kinds, distances

@@ -6,13 +6,18 @@ import numpy as np
 
 from optimus.controller.perception import Perception
 from optimus.core.kernel import Array
+from optimus.training.labels import ORES
+from optimus.training.legend import Legend
 from optimus.training.overlays import distort
 from optimus.training.samples import Sample
 
 RANGES = {"within_reach": (0, 4.5), "to_12_blocks": (4.5, 12), "beyond": (12, np.inf)}
 
 
-def score(perception: Perception, samples: Iterable[Sample], distortion: float) -> dict[str, dict[str, float]]:
+Scores = dict[str, dict[str, float]]
+
+
+def score(perception: Perception, legend: Legend, samples: Iterable[Sample], distortion: float = 0) -> Scores:
     """Shares of rays, by how far away they end. `distortion` is the odds of each overlay."""
     rng, rows = np.random.default_rng(0), []
     for sample in samples:
@@ -24,7 +29,7 @@ def score(perception: Perception, samples: Iterable[Sample], distortion: float) 
         ends = [np.floor(sample.eye + seen.rays[pixels] * (distance[:, None] + 1e-3)) for distance in (true, guessed)]
         rows.append((true, guessed, sample.kinds[met], seen.kinds[pixels], (ends[0] == ends[1]).all(1)))
     true, guessed, kinds, guesses, right_cell = map(np.concatenate, zip(*rows, strict=True))
-    is_ore = np.char.endswith(perception.kinds, "_ore")
+    is_ore = np.isin(perception.kinds, legend.cast(ORES))
 
     def shares(rays: Array) -> dict[str, float]:
         right_kind = kinds == guesses

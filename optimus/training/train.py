@@ -1,7 +1,7 @@
 """Trains perception in the embedded world, and scores it on worlds and styles that it has not seen."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +10,19 @@ import torch
 from optimus.controller.network import Network, load_network, save_network
 from optimus.controller.perception import LearnedPerception
 from optimus.core.errors import InputError
-from optimus.training.fit import fit
+from optimus.training.embedded import samples
+from optimus.training.fit import BATCH, fit
 from optimus.training.labels import KINDS, WEIGHTS
-from optimus.training.scenes import samples
-from optimus.training.score import score
+from optimus.training.legend import load_legend
+from optimus.training.samples import Sample
+from optimus.training.score import Scores, score
 
 # Style 0, the world's default, is in neither range: the agent plays in a look that it never trained on.
 TRAINING_STYLES, HELD_OUT_STYLES = range(1, 1000), range(1000, 2000)
 HELD_OUT_SEED = 2**40
-SAVE_EVERY = 250
+POOL, SAVE_EVERY = 10_000, 250
 
-Report = dict[str, dict[str, dict[str, float]]]
+Report = dict[str, Scores]
 
 
 def train(
@@ -32,9 +34,11 @@ def train(
     if not set(network.kinds) <= set(KINDS):
         raise InputError(f"{path} holds weights for another game's blocks")
     done = int(notes.get("steps", 0))
-    network = network.knowing(KINDS).to(_device(device))
+    network = network.knowing(KINDS).to(choose_device(device))
     save_network(network, path, {"steps": str(done)})  # so that a path that cannot be written fails now
-    losses = fit(network, samples(done, TRAINING_STYLES), range(done, steps), np.random.default_rng(done), WEIGHTS)
+    rng = np.random.default_rng(done)
+    stream = _shuffled(samples(done, TRAINING_STYLES), min(POOL, BATCH * (steps - done)), rng)
+    losses = fit(network, stream, range(done, steps), rng, WEIGHTS)
     for step, loss in enumerate(losses, done + 1):
         if step % SAVE_EVERY == 0 or step == steps:
             save_network(network, path, {"steps": str(step)})
@@ -42,16 +46,25 @@ def train(
 
 
 def assess(path: Path, frames: int) -> Report:
-    perception = LearnedPerception.load(path)
+    perception, legend = LearnedPerception.load(path), load_legend()
     held_out = list(itertools.islice(samples(HELD_OUT_SEED, HELD_OUT_STYLES), frames))
     return {
-        "default_style": score(perception, itertools.islice(samples(HELD_OUT_SEED, [0]), frames), distortion=0),
-        "held_out_styles": score(perception, held_out, distortion=0),
-        "held_out_styles_with_overlays": score(perception, held_out, distortion=1),
+        "default_style": score(perception, legend, itertools.islice(samples(HELD_OUT_SEED, [0]), frames)),
+        "held_out_styles": score(perception, legend, held_out),
+        "held_out_styles_with_overlays": score(perception, legend, held_out, distortion=1),
     }
 
 
-def _device(name: str) -> torch.device:
+def _shuffled(stream: Iterator[Sample], size: int, rng: np.random.Generator) -> Iterator[Sample]:
+    """Neighbours in the stream show the same place, so frames are drawn from a pool that it keeps fresh."""
+    pool = list(itertools.islice(stream, size))
+    for fresh in stream:
+        kept, spent = rng.integers(size, size=2)
+        yield from (pool[kept], pool[spent])
+        pool[spent] = fresh
+
+
+def choose_device(name: str) -> torch.device:
     has_gpu = torch.cuda.is_available()
     if name not in ("auto", "cpu", "cuda") or (name == "cuda" and not has_gpu):
         raise InputError(f"device {name!r} is not available: choose from auto, cpu{', cuda' * has_gpu}")

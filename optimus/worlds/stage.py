@@ -29,3 +29,6 @@ class Stage(Protocol):
 
     def fill(self, low: Cell, high: Cell, block: str) -> None:
         """Both corners are included. The next observation shows it."""
+
+    def blocks(self, low: Cell, high: Cell) -> Array:
+        """The names in a box near the player, by x, y and z."""

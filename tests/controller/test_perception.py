@@ -5,16 +5,17 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from optimus.controller.perception import WEIGHTS, LearnedPerception
+from optimus.controller.perception import LearnedPerception
+from optimus.controller.weights import EMBEDDED
 from optimus.core.errors import InputError
+from optimus.training.embedded import samples
 from optimus.training.oracle import TrueLabels
-from optimus.training.scenes import samples
 from optimus.training.score import score
 from optimus.training.train import HELD_OUT_SEED, HELD_OUT_STYLES
 
 
 def test_the_shipped_weights_are_small():
-    assert WEIGHTS.stat().st_size < 5_000_000
+    assert EMBEDDED.stat().st_size < 5_000_000
 
 
 @pytest.mark.parametrize("distortion", [0, 1])
@@ -47,5 +48,5 @@ def test_a_gpu_sees_what_the_cpu_sees(perception):
 
     sample = next(samples(HELD_OUT_SEED, HELD_OUT_STYLES))
     view = sample.rgb, sample.eye, sample.pitch, sample.yaw, sample.field_of_view
-    on_gpu = LearnedPerception(load_network(WEIGHTS)[0].cuda())
+    on_gpu = LearnedPerception(load_network(EMBEDDED)[0].cuda())
     assert (on_gpu.see(*view).kinds == perception.see(*view).kinds).mean() > 0.99

@@ -103,7 +103,7 @@ class Server:
         self._simulation.voxels.follow(player.position)
 
     def _fill(self, *words):
-        corners, block = list(map(int, words[:6])), IDS[new(words[6].removeprefix("minecraft:"))]
+        corners, block = list(map(int, words[:6])), IDS[new(words[6].removeprefix("minecraft:"), int(words[7]))]
         cells = list(itertools.product(*(range(corners[axis], corners[axis + 3] + 1) for axis in range(3))))
         if len(cells) <= MOST_FILLED:
             for cell in cells:

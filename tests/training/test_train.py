@@ -9,9 +9,9 @@ from optimus.cli import main
 from optimus.controller.network import FRAME, GRID, Network, load_network, save_network
 from optimus.core.errors import InputError
 from optimus.core.geometry import pixel_rays
+from optimus.training.embedded import samples
 from optimus.training.fit import collate
 from optimus.training.labels import KINDS
-from optimus.training.scenes import samples
 from optimus.training.train import HELD_OUT_STYLES, TRAINING_STYLES, train
 
 

@@ -1,6 +1,7 @@
 """One episode in a running game: plays actions, and keeps the latest state and the picture that goes with it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from optimus.core.contract import EMPTY, ITEM_VERBS, KEYS, TICKS_PER_SECOND, Action, Observation
 from optimus.core.game import Game
@@ -29,6 +30,7 @@ class Play:
     def __init__(self, engine: Engine, game: Game) -> None:
         self.engine, self._game = engine, game
         self.ticks = 0
+        self._is_at_rest = self._is_stale = False
 
     @property
     def death(self) -> str | None:
@@ -47,6 +49,9 @@ class Play:
     def act(self, action: Action, ticks: int) -> list[str]:
         """Returns any refusals."""
         engine, keys, before = self.engine, [key for key in KEYS if action.get(key)], self.state
+        if self._is_stale:
+            self.settle()
+        self._is_at_rest = False
         pitch, yaw = action.get("camera", (0, 0))
         turn = min(max(pitch, -180), 180), wrapped(yaw)
         verbs = [(verb, engine_name(item)) for verb in ITEM_VERBS if (item := str(action.get(verb, EMPTY))) != EMPTY]
@@ -68,13 +73,20 @@ class Play:
     def move_to(self, feet: Point, pitch: float, yaw: float) -> None:
         self.engine.screen.hold([])
         self.engine.ask("hover")
-        self.engine.clock.tick(STOPPING_TICKS)
+        self.engine.clock.tick(0 if self._is_at_rest else STOPPING_TICKS)
         self.engine.ask("pose", **engine_pose(feet, pitch, yaw))
         self.settle()
         self.look()
         self.engine.ask("release")
+        self._is_at_rest = self.engine.clock.is_lockstep
+
+    def edit(self, command: str, **arguments: Any) -> None:
+        """The client hears of it before the next picture, so that many edits cost one wait."""
+        self.engine.ask(command, **arguments)
+        self._is_stale = True
 
     def settle(self) -> None:
+        self._is_stale = False
         self.engine.clock.tick(2)
         self.engine.await_map()
         self.engine.clock.tick(SETTLING_TICKS)

@@ -39,8 +39,7 @@ class LuantiStage:
         check_block(block, self._game)
         corners, play = _corners(low, high), self._play()
         with play.engine.guarded():
-            play.engine.ask("fill", node=engine_name(block), **corners)
-            play.settle()
+            play.edit("fill", node=engine_name(block), **corners)
 
     def blocks(self, low: Cell, high: Cell) -> Array:
         """Names by x, y and z, to find places to stand. "ignore" is where the map has not been made yet."""

@@ -29,10 +29,10 @@ class Clock:
         turn = [min(max(pitch, -90 - now), 90 - now), wrapped(yaw)]
         self._turn, self._always = turn if any(turn) else [], {"sneak": int(sneak)}
 
-    def finish_turn(self) -> None:
+    def finish_turn(self, keys: Mapping[str, int] | None = None) -> None:
         """The game aims with the camera of the frame before, so what needs the turn must come a tick after it."""
         if self._turn:
-            self.tick()
+            self.tick(keys)
 
     def tick(self, commands: Mapping[str, Any] | None = None) -> None:
         if self.mission.death or self.is_out_of_time:

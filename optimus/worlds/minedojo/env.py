@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 import gymnasium
 
 from optimus.core.contract import EMPTY, TICKS_PER_SECOND, Observation
-from optimus.core.errors import InputError, ServiceError
+from optimus.core.errors import ServiceError
+from optimus.core.goal import Goal
 from optimus.core.rules import load_game
 from optimus.core.validation import validated
 from optimus.worlds.minedojo.clock import Clock
@@ -31,7 +32,7 @@ class MineDojo(gymnasium.Env[Observation, Mapping[str, Any]]):
 
     Actions and observations are those of `optimus.core.contract`. The reward is always 0. Death terminates the
     episode, and `max_ticks` truncates it. `info` has `ticks`, `refused` or `death` with a reason when they apply, and
-    in a task MineDojo's verdict as `success`.
+    in a task MineDojo's verdict as `success`. That of `reset` then has the task's `goal` too.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["rgb_array"], "render_fps": TICKS_PER_SECOND}  # type: ignore[misc]
@@ -60,17 +61,20 @@ class MineDojo(gymnasium.Env[Observation, Mapping[str, Any]]):
         self.hud = hud_mask(settings.image_size)
         self.stage = MineDojoStage(self.game, settings.lidar is not None, lambda: self._running_play().clock.mission)
         self._task = None if settings.task is None else find_task(settings.task)
-        self.goal = self._task.goal if self._task else None
         self._play: Play | None = None
+
+    @property
+    def goal(self) -> Goal | None:
+        return self._task.goal if self._task else None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        start, task = read_start(DojoStart, options, self.game), self._task
-        if task and (start.inventory or start.biome):
-            raise InputError("a task sets its own inventory and biome")
-        arguments = {**(task.arguments if task else {}), **start.arguments(self.game), **self._senses()}
+        start = read_start(DojoStart, options, self.game)
+        start.task = start.task or self.settings.task
+        arguments = start.arguments(self.game) | self._senses()
         super().reset(seed=seed)
+        self._task = task = find_task(start.task) if start.task else None
         self.close()
         number = (int(self.np_random.integers(LARGEST_SEED)) if seed is None else seed) % LARGEST_SEED
         arguments |= {"seed": number, "world_seed": str(number or LARGEST_SEED)}  # to the game, 0 means any world
@@ -82,7 +86,7 @@ class MineDojo(gymnasium.Env[Observation, Mapping[str, Any]]):
             if stack.item in start.uses_left
         ]
         mission.command(QUIET, *worn_down)
-        return mission.observe(self.game.body), self._info(self._play.clock)
+        return mission.observe(self.game.body), self._info(self._play.clock) | ({"goal": task.goal} if task else {})
 
     def step(self, action: Mapping[str, Any]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         keys, play = spaces.read_action(action, self.item_names), self._running_play()
@@ -107,8 +111,8 @@ class MineDojo(gymnasium.Env[Observation, Mapping[str, Any]]):
 
     def _senses(self) -> dict[str, Any]:
         size, lidar = self.settings.image_size, self.settings.lidar
-        voxels = voxel_arguments() if lidar else {"use_voxel": False}
-        return {"image_size": size, "use_lidar": True, "lidar_rays": ray_offsets(lidar, size, self.game), **voxels}
+        rays = {"lidar_rays": ray_offsets(lidar, size, self.game), **voxel_arguments()} if lidar else {}
+        return {"image_size": size, "use_lidar": bool(lidar), "use_voxel": False, **rays}
 
     def _info(self, clock: Clock) -> dict[str, Any]:
         info: dict[str, Any] = {"ticks": clock.ticks}

@@ -15,17 +15,14 @@ from optimus.worlds.minedojo.names import UNKNOWN, block_named
 from optimus.worlds.minedojo.state import State
 from optimus.worlds.stage import Labels
 
-CROSSHAIR = 0  # the index of the one ray that every launch has
 RANGE = 48.0
 SLACK = 0.02  # by which a ray's end may lie outside the cell that it reports
 STEEPEST = 89.0
 NO_CREATURE = ("null", "item", "xporb")
 
 
-def ray_offsets(fan: tuple[int, int] | None, image_size: tuple[int, int], game: Game) -> list[tuple[float, ...]]:
+def ray_offsets(fan: tuple[int, int], image_size: tuple[int, int], game: Game) -> list[tuple[float, ...]]:
     """Pitch and yaw from the gaze, in radians, and range: the crosshair's ray, then a fan over the picture."""
-    if fan is None:
-        return [(0.0, 0.0, RANGE)]
     up = math.radians(game.body.field_of_view / 2)
     aside = math.atan(math.tan(up) * image_size[1] / image_size[0])
     pitches, yaws = np.linspace(-up, up, fan[0]).round(5).tolist(), np.linspace(-aside, aside, fan[1]).round(5).tolist()

@@ -16,6 +16,7 @@ GAME = "1.11.2"
 UNKNOWN = "unknown"
 TABLE: Mapping[str, Any] = tomllib.loads((files("optimus") / "data" / "minedojo" / "names.toml").read_text("utf-8"))
 MEANT: Mapping[str, int] = read_tables(GAME)["variants"]  # the one variant that an id stands for in the rules
+BLOCK_VARIANTS: Mapping[str, str] = read_tables(GAME)["block_variants"]
 
 
 def old_name(item: str) -> str | None:
@@ -49,8 +50,8 @@ def block_named(shown: str, variant: int, blocks_movement: bool) -> str:
     """The id of a block that a ray or a voxel reports, or UNKNOWN. `log2` shows as `log`, and `leaves2` as `leaves`."""
     if not blocks_movement and shown in TABLE["shown_if_walked_through"]:
         return str(TABLE["shown_if_walked_through"][shown])
-    if variant and shown in TABLE["shown_with_variant"]:
-        return str(TABLE["shown_with_variant"][shown])
+    if variant and shown in TABLE["shown_by_variant"]:
+        return str(TABLE["shown_by_variant"][shown][:variant][-1])
     return _ids_by_display_name().get(shown, UNKNOWN)
 
 

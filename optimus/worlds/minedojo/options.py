@@ -9,6 +9,7 @@ from optimus.core.errors import InputError
 from optimus.core.game import Game
 from optimus.worlds.minedojo.installation import import_minedojo
 from optimus.worlds.minedojo.names import MEANT
+from optimus.worlds.minedojo.tasks import find_task
 from optimus.worlds.options import GameSettings, Start
 
 Rays = Annotated[int, Field(ge=2, le=128)]
@@ -22,10 +23,13 @@ class Settings(GameSettings):
 
 class DojoStart(Start):
     biome: str | None = None
+    task: str | None = None
 
     def arguments(self, game: Game) -> dict[str, Any]:
         """For `minedojo.make`. They cannot say how worn a tool is."""
-        sim, arguments = import_minedojo().sim, dict[str, Any]()
+        if self.task and (self.inventory or self.biome):
+            raise InputError("a task sets its own inventory and biome")
+        sim, arguments = import_minedojo().sim, dict(find_task(self.task).arguments if self.task else {})
         if self.biome is not None:
             if self.biome not in (biomes := sim.mc_meta.mc.BIOMES_MAP):
                 raise InputError(f"unknown biome {self.biome!r}: choose from {', '.join(sorted(biomes))}")

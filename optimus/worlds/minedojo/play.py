@@ -34,5 +34,5 @@ class Play:
                 for _ in range(ticks):
                     clock.tick(keys)
             elif not self._using.hold(keys, ticks):
-                refusals.append("use: it might open a screen, which nothing can close")
+                refusals.append("use: with that in hand, or nothing, it might open a screen, which nothing can close")
         return refusals

@@ -15,6 +15,7 @@ from optimus.core.kernel import Array
 from optimus.core.validation import validated
 from optimus.worlds.minedojo.lidar import block_of, labels_of
 from optimus.worlds.minedojo.mission import Mission
+from optimus.worlds.minedojo.names import BLOCK_VARIANTS, old_forms
 from optimus.worlds.options import Box, Pose, check_block, read_box, read_pixels
 from optimus.worlds.stage import Labels
 
@@ -45,7 +46,8 @@ class MineDojoStage:
     def fill(self, low: Cell, high: Cell, block: str) -> None:
         check_block(block, self._game)
         corners = (" ".join(map(str, (*first, *last))) for first, last in _tiles(_in_world(low, high), FILLED))
-        self._mission().command(*(f"/fill {each} minecraft:{block}" for each in corners))
+        name, variant = old_forms()[block] if block in BLOCK_VARIANTS else (block, 0)
+        self._mission().command(*(f"/fill {each} minecraft:{name} {variant}" for each in corners))
 
     def blocks(self, low: Cell, high: Cell) -> Array:
         """Names by x, y and z, to find places to stand. The player tours the box as a spectator, and returns."""

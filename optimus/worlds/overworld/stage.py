@@ -1,9 +1,9 @@
 """The embedded world's `Stage`."""
 
-import itertools
+import numpy as np
 
 from optimus.core.contract import Observation
-from optimus.core.geometry import Cell, Point, cell_at, pixel_rays, wrapped
+from optimus.core.geometry import Cell, Point, cell_at, cells_in, pixel_rays, wrapped
 from optimus.core.kernel import Array
 from optimus.worlds.overworld.env import Overworld
 from optimus.worlds.overworld.palette import CUTOUT, IDS, KIND, LIQUID, NAMES, PLANT, SHAPE
@@ -32,5 +32,9 @@ class OverworldStage:
         return self._world.observe()
 
     def fill(self, low: Cell, high: Cell, block: str) -> None:
-        for x, y, z in itertools.product(*(range(first, last + 1) for first, last in zip(low, high, strict=True))):
-            self._world.simulation.voxels[x, y, z] = IDS[block]
+        for cell in cells_in(low, high):
+            self._world.simulation.voxels[cell] = IDS[block]
+
+    def blocks(self, low: Cell, high: Cell) -> Array:
+        names = np.array([NAMES[self._world.simulation.voxels[cell]] for cell in cells_in(low, high)])
+        return names.reshape(np.subtract(high, low) + 1)

@@ -2,11 +2,12 @@
 -- turn the picture shows sky where the ground is.
 
 local SIDE = minetest.MAP_BLOCKSIZE
+local SLACK = 4 -- mapblocks beyond sight that are remembered, so that going to and fro sends nothing twice
 local sight = tonumber(minetest.settings:get("viewing_range"))
 local radius = math.ceil(sight / SIDE)
 
 local middle
-local wanted = {} -- by hash: the mapblocks within sight of any point of the middle one
+local sent = {} -- by hash
 local ready = {}
 optimus.loading = 0
 
@@ -19,17 +20,22 @@ local function gap(offset)
 	return math.max(math.abs(offset) - 1, 0) * SIDE
 end
 
+-- Fetches the mapblocks within sight of any point of the new middle one.
 local function move_to(mapblock)
-	local had = wanted
-	middle, wanted = mapblock, {}
+	middle = mapblock
+	for hash, each in pairs(sent) do
+		if vector.distance(each, middle) > radius + SLACK then
+			sent[hash] = nil
+		end
+	end
 	for x = -radius, radius do
 		for y = -radius, radius do
 			for z = -radius, radius do
 				if gap(x) ^ 2 + gap(y) ^ 2 + gap(z) ^ 2 < sight ^ 2 then
 					local near = vector.offset(middle, x, y, z)
 					local hash = minetest.hash_node_position(near)
-					wanted[hash] = true
-					if not had[hash] then
+					if not sent[hash] then
+						sent[hash] = near
 						fetch(near)
 					end
 				end

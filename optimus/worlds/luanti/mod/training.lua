@@ -4,9 +4,10 @@ local function point(coordinates)
 	return vector.new(unpack(coordinates))
 end
 
--- Until it is released, so that it does not fall while the map around a new pose loads.
+-- Until it is released, so that it neither falls nor burns while the map around a new pose loads.
 function optimus.commands.hover(player)
 	player:set_physics_override({gravity = 0})
+	player:set_armor_groups({immortal = 1})
 end
 
 function optimus.commands.pose(player, request)
@@ -18,17 +19,19 @@ end
 
 function optimus.commands.release(player)
 	player:set_physics_override({gravity = 1})
+	player:set_armor_groups({fleshy = 100})
 end
 
 local function definition_at(pos)
 	return minetest.registered_nodes[minetest.get_node(pos).name]
 end
 
--- Rays meet selection boxes, and that of a plant is nothing like its picture. So they pass through plants.
+-- Rays meet selection boxes, and that of a plant is nothing like its picture. So they pass through plants, and
+-- through a layer of snow, which is walked in and built over.
 local function first_hit(eye, far, sees_liquids)
 	for hit in minetest.raycast(eye, far, false, sees_liquids) do
 		local node = definition_at(hit.under)
-		if node.walkable or node.liquidtype ~= "none" then
+		if node.walkable and not node.buildable_to or node.liquidtype ~= "none" then
 			return {node.name, vector.distance(eye, hit.intersection_point)}
 		end
 	end

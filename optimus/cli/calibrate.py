@@ -1,0 +1,56 @@
+"""`optimus calibrate`"""
+
+import dataclasses
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from optimus.cli.shared import AsJson, console, print_json, print_table
+
+MOST_FRAMES = 50_000  # 7 GB
+
+
+def calibrate(
+    world: Annotated[str, typer.Option(help="luanti, minedojo or overworld.", show_default=False)],
+    frames: Annotated[int | None, typer.Option(min=1, max=MOST_FRAMES, help="To gather and train on.")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="Of training, with 16 frames each.")] = None,
+    textures: Annotated[
+        Path | None, typer.Option(metavar="PACK", help="Train in the embedded world, in this resource pack or jar.")
+    ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start from the embedded world's weights.")] = False,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Store them here, and not for play.")] = None,
+    device: Annotated[str, typer.Option(help="auto, cpu or cuda.")] = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Teach perception a game from its own rays, and score it on places that it has not seen."""
+    from rich.progress import Progress
+
+    from optimus.training import calibration
+
+    began = time.perf_counter()
+    with Progress(console=console(stderr=True), transient=True) as progress:
+        bar = progress.add_task("Gathering frames", total=None)
+        result = calibration.calibrate(
+            world,
+            frames=frames,
+            steps=steps,
+            textures=textures,
+            fresh=fresh,
+            out=out,
+            device=device,
+            on_step=lambda step, steps: progress.update(bar, completed=step, total=steps, description="Training"),
+        )
+    if as_json:
+        paths = {"started_from": str(result.started_from), "weights": result.weights and str(result.weights)}
+        print_json(dataclasses.asdict(result) | paths | {"seconds": round(time.perf_counter() - began, 1)})
+        return
+    for title, ranges in (("Before", result.before), ("After", result.after)):
+        headings = ["range", *next(iter(ranges.values()))]
+        rows = [[name, *shares.values()] for name, shares in ranges.items()]
+        print_table(f"{title}, on {result.held_out_frames} frames from other worlds", headings, rows)
+    outcome = (
+        f"Stored in {result.weights}." if result.weights else f"That is no better, so {result.started_from} stays."
+    )
+    console().print(outcome, soft_wrap=True)
