@@ -1,17 +1,26 @@
 """Checks of structured input, with errors that name the field."""
 
+from functools import cache
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from optimus.core.errors import InputError
 
-Model = TypeVar("Model", bound=BaseModel)
+T = TypeVar("T")
+
+FAULTS_SHOWN = 5
 
 
-def validated(model: type[Model], data: Any) -> Model:
+def validated(kind: type[T], data: Any) -> T:
+    """`kind` is a model, a dataclass or any other type that pydantic checks."""
     try:
-        return model.model_validate(data)
+        checked: T = _adapter(kind).validate_python(data)
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, fault['loc'])) or 'input'}: {fault['msg']}" for fault in error.errors())
-        raise InputError("; ".join(faults)) from None
+        faults = [f"{'.'.join(map(str, fault['loc'])) or 'input'}: {fault['msg']}" for fault in error.errors()]
+        more = [f"and {len(faults) - FAULTS_SHOWN:,} more"] * (len(faults) > FAULTS_SHOWN)
+        raise InputError("; ".join(faults[:FAULTS_SHOWN] + more)) from None
+    return checked
+
+
+_adapter: Any = cache(TypeAdapter)

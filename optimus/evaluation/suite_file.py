@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from optimus.core.errors import InputError
+from optimus.core.files import explaining
 from optimus.core.rules import load_game
 from optimus.core.validation import validated
 from optimus.evaluation.suite import Frozen, Suite, Task
@@ -16,6 +17,7 @@ from optimus.planner.task import parse_task
 from optimus.worlds.overworld.options import Start, read_start
 
 BUILT_IN = Path(__file__).parents[1] / "data" / "suites"
+MOST_BYTES = 1_000_000
 
 Name = Annotated[str, StringConstraints(pattern=r"^[^\p{Cc}]+$", max_length=200)]
 
@@ -54,12 +56,15 @@ def load_suite(source: str | Path) -> Suite:
     built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
     path = built_in.get(str(source), Path(source))
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
+        with path.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
     except OSError as error:
         hint = f"Give a TOML file or one of: {', '.join(built_in)}"
         raise InputError(f"Cannot read the suite {source}: {error.strerror}. {hint}.") from None
-    except ValueError as error:
-        raise InputError(f"The suite {source} is not TOML in UTF-8: {error}") from None
+    if len(content) > MOST_BYTES:
+        raise InputError(f"The suite {source} has more than {MOST_BYTES:,} bytes.")
+    with explaining(f"The suite {source} is not TOML in UTF-8"):
+        table = tomllib.loads(content.decode("utf-8-sig"))
     with _within(source):
         file = validated(_File, table)
         for group in file.overall:

@@ -1,5 +1,6 @@
 """Reads the memory folders of Optimus-1's authors. Some of their files end mid-list, so it takes what is whole."""
 
+import codecs
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,10 +12,11 @@ from pydantic_core import from_json
 
 from optimus.core.errors import InputError
 from optimus.core.experience import Case, Clip, Lesson, Opinion, PastPlan, Signs, Verdict
+from optimus.core.files import explaining
 from optimus.core.goal import Goal, Step
 from optimus.core.validation import validated
 from optimus.memory.memory import Memory
-from optimus.memory.pictures import decode, shrink
+from optimus.memory.pictures import read_picture, shrink
 
 GAME = "1.16.5"
 VERDICTS: dict[str, Verdict] = {"done": "complete", "continue": "continue", "replan": "replan"}
@@ -62,7 +64,7 @@ class AuthorsFolder:
             for path in sorted(self._root.glob(f"{folder}/*.json")):
                 salvage = Salvage(path.relative_to(self._root).as_posix())
                 try:
-                    lessons = read(path.stem.replace("_", " "), self._bytes(path), salvage)
+                    lessons = read(path.stem.replace("_", " "), self._json(path), salvage)
                 except InputError as error:
                     salvage.skipped.append(f"the whole file: {error}")
                 else:
@@ -122,7 +124,7 @@ class AuthorsFolder:
             names = _PAIR.validate_python(pair)
         except ValidationError:
             raise InputError("it does not name two images") from None
-        frames = tuple(shrink(decode(self._bytes(self._root / "reflection" / "img" / name))) for name in names)
+        frames = tuple(shrink(read_picture(self._inside(self._root / "reflection" / "img" / name))) for name in names)
         sub_goal, done = f"{_action(task)} {self._goal(task).item}", verdict == "done"
         return Case(Clip(frames, sub_goal, Signs(done=float(done)), task, place), Opinion(VERDICTS[verdict]), done)
 
@@ -131,10 +133,15 @@ class AuthorsFolder:
             return self._parse_task(words)
         return Goal("_".join(words.lower().split()))
 
-    def _bytes(self, path: Path) -> bytes:
+    def _json(self, path: Path) -> bytes:
+        path = self._inside(path)
+        with explaining("it cannot be read"):
+            return path.read_bytes().removeprefix(codecs.BOM_UTF8)
+
+    def _inside(self, path: Path) -> Path:
         with suppress(OSError, ValueError, RuntimeError):  # a name with a null in it, or a loop of links
             if path.resolve().is_relative_to(self._root) and path.is_file():
-                return path.read_bytes()
+                return path
         raise InputError(f"{path.name!r} is not a readable file inside the folder")
 
 

@@ -148,6 +148,8 @@ class Database:
             raise
         except UnicodeEncodeError as error:
             raise InputError(f"{error.object!r} is not valid text.") from None
+        except OverflowError:
+            raise InputError(f"A number is too large for {self.label}, which holds up to {2**63 - 1:,}.") from None
         except sqlite3.DatabaseError as error:
             kind = ServiceError if getattr(error, "sqlite_errorcode", 0) & 0xFF in OUTAGES else InputError
             raise kind(f"Cannot use {self.label}: {error}.") from None

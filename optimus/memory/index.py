@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from optimus.core.experience import Match, Opinion, Signs, Verdict
+from optimus.core.files import explaining
 from optimus.memory.database import Database
 from optimus.memory.embedding import Vector
+from optimus.memory.rows import DAMAGED
 
 Points: TypeAlias = NDArray[np.float32]
 
@@ -53,7 +55,7 @@ class Index:
     def most_alike(self, vector: Points, count: int) -> list[tuple[int, float]]:
         """Ids and cosines by the frames alone, over every clip. It is asked once, so it builds nothing."""
         rows = self._database.query("SELECT id, vector FROM clips WHERE model = ?", self._model)
-        cosines = np.frombuffer(b"".join(row[1] for row in rows), "<f2").reshape(-1, len(vector)) @ vector
+        cosines = _stacked([row[1] for row in rows], "<f2", len(vector)) @ vector
         return [(rows[place][0], float(cosines[place])) for place in np.argsort(-cosines, kind="stable")[:count]]
 
     def _shelf(self, shelf: Shelf) -> tuple[list[int], Any]:
@@ -78,9 +80,14 @@ class Index:
 
 def points_of(rows: Sequence[Sequence[bytes]]) -> Points:
     """From rows that begin with stored signs and a stored vector."""
-    signs = np.frombuffer(b"".join(row[0] for row in rows), "<f8").reshape(len(rows), -1)
-    vectors = np.frombuffer(b"".join(row[1] for row in rows), "<f2").reshape(len(rows), len(rows[0][1]) // 2)
+    signs = _stacked([row[0] for row in rows], "<f8", len(Signs._fields))
+    vectors = _stacked([row[1] for row in rows], "<f2", len(rows[0][1]) // 2)
     return np.concatenate([vectors, SIGNS_WEIGHT * signs], axis=1, dtype=np.float32)
+
+
+def _stacked(blobs: Sequence[bytes], kind: str, width: int) -> NDArray[Any]:
+    with explaining(DAMAGED.format("its vectors")):
+        return np.frombuffer(b"".join(blobs), kind).reshape(len(blobs), width)
 
 
 def _build(points: Points) -> Any:

@@ -1,20 +1,24 @@
 """Frames as they are stored: small WebP images."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar, cast
 
 import cv2
 import numpy as np
+from PIL import Image, UnidentifiedImageError
 
 from optimus.core.errors import InputError
 from optimus.core.experience import Frame
+from optimus.core.files import explaining
 
 T = TypeVar("T")
 
 KEYFRAMES = 4
 LONGEST_SIDE = 256
 QUALITY = 70
+MOST_PIXELS = 2**26  # of a picture that is read from a file
 
 
 def keyframes(frames: Sequence[T]) -> list[T]:
@@ -39,10 +43,18 @@ def compress(frame: Frame, quality: int = QUALITY) -> bytes:
 
 
 def read_picture(path: Path) -> Frame:
-    try:
+    """Pillow reads only the header, so that a video or a vast picture is refused at once."""
+    with explaining(f"Cannot read {path}"):
+        try:
+            with warnings.catch_warnings(action="ignore"), Image.open(path) as header:
+                is_vast = header.width * header.height > MOST_PIXELS
+        except Image.DecompressionBombError:
+            is_vast = True
+        except UnidentifiedImageError:
+            raise InputError("not a readable image") from None
+        if is_vast:
+            raise InputError(f"it has more than {MOST_PIXELS:,} pixels")
         return decode(path.read_bytes())
-    except (OSError, InputError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
 
 
 def decode(image: bytes) -> Frame:

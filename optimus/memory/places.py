@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 from optimus.core.errors import InputError
+from optimus.core.files import explaining
 from optimus.memory.database import Database
 
 FILE = "memory.sqlite"
@@ -17,27 +18,21 @@ def default_directory() -> Path:
 
 
 def is_default(path: Path) -> bool:
-    return path.resolve() == default_directory().resolve()
+    return os.path.realpath(path) == os.path.realpath(default_directory())  # `resolve` raises for a loop of links
 
 
 def database_at(path: Path, *, writes: bool) -> Database:
-    try:
-        if not writes:
-            return _for_reading(path)
-        path.mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        raise InputError(f"{path} is a file. A memory that learns is a directory.") from None
-    except OSError as error:
-        raise InputError(f"Cannot use {path}: {error.strerror}.") from None
-    return Database.open(path / FILE, writes=True)
-
-
-def _for_reading(path: Path) -> Database:
-    for file in (path, path / FILE):
-        if file.is_file():
-            return Database.open(file, writes=False)
+    with explaining(f"Cannot use {path}"):
+        file = next(filter(Path.is_file, (path, path / FILE)), None)
+        is_empty = not file and path.is_dir() and not any(path.iterdir())
+        if writes and file != path:
+            path.mkdir(parents=True, exist_ok=True)
+    if writes and file == path:
+        raise InputError(f"{path} is a file. A memory that learns is a directory.")
+    if writes or file:
+        return Database.open(file or path / FILE, writes=writes)
     if is_default(path):  # as it will be once something opens it to learn
         return Database.open(STARTER, writes=False)
-    if path.is_dir() and not any(path.iterdir()):
+    if is_empty:
         return Database.in_memory()
     raise InputError(f"There is no memory in {path}.")

@@ -4,20 +4,22 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
-from pydantic import Field, TypeAdapter
+from pydantic import Field
 
-from optimus.core.errors import InputError
 from optimus.core.experience import Case, Clip, Evidence, Opinion, PastPlan, Predicament, Signs, Verdict
+from optimus.core.files import explaining
 from optimus.core.skill import Skill, SkillRun
+from optimus.core.validation import validated
 from optimus.memory.pictures import compress, decode
 from optimus.memory.shape import shape
 
+T = TypeVar("T")
 SkillState: TypeAlias = Literal["live", "replaced", "rejected", "untried", "duplicate"]
 
-_PLAN, _EVIDENCE, _SKILL = TypeAdapter(PastPlan), TypeAdapter(Evidence), TypeAdapter(Skill)
+DAMAGED = "The memory is damaged, in {}"
 
 
 class Context(NamedTuple):
@@ -25,9 +27,6 @@ class Context(NamedTuple):
     surroundings: str
     inventory: Mapping[str, int]
     plan: tuple[str, ...]
-
-
-_CONTEXT = TypeAdapter(Context)
 
 
 class ClipRow(NamedTuple):
@@ -51,8 +50,10 @@ class ClipRow(NamedTuple):
         return cls(case_key(case), *facts, context, signs, model, vector, images)
 
     def restore(self) -> Case:
-        frames, signs = tuple(map(decode, self.images)), Signs(*np.frombuffer(self.signs, "<f8").tolist())
-        clip = Clip(frames, self.sub_goal, signs, *_CONTEXT.validate_python(json.loads(self.context)))
+        with explaining(DAMAGED.format("a clip")):
+            row = validated(ClipRow, self)
+            frames, signs = tuple(map(decode, row.images)), validated(Signs, np.frombuffer(row.signs, "<f8").tolist())
+        clip = Clip(frames, self.sub_goal, signs, *_from_json(Context, self.context, "a clip"))
         return Case(clip, Opinion(self.verdict, self.predicament), bool(self.achieved))
 
 
@@ -67,7 +68,7 @@ class PlanRow(NamedTuple):
         return cls(digest(plan), plan.goal.item, bool(plan.success), _to_json(plan))
 
     def restore(self) -> PastPlan:
-        return _PLAN.validate_python(json.loads(self.body))
+        return _from_json(PastPlan, self.body, "a plan")
 
 
 class EvidenceRow(NamedTuple):
@@ -83,7 +84,7 @@ class EvidenceRow(NamedTuple):
         return cls(key, game, evidence.action, evidence.item, not evidence.count, _to_json(evidence))
 
     def restore(self) -> Evidence:
-        return _EVIDENCE.validate_python(json.loads(self.body))
+        return _from_json(Evidence, self.body, "its evidence")
 
 
 class SkillRow(NamedTuple):
@@ -101,10 +102,7 @@ class SkillRow(NamedTuple):
         return cls(skill.key, skill.name, state, shape(skill.source), skill.goal, _to_json(skill), model, vector)
 
     def restore(self) -> Skill:
-        try:
-            return _SKILL.validate_python(json.loads(self.body))
-        except (ValueError, TypeError) as error:
-            raise InputError(f"The stored skill {self.name!r} cannot be read: {error}") from None
+        return _from_json(Skill, self.body, f"the skill {self.name!r}")
 
 
 class RunRow(NamedTuple):
@@ -138,6 +136,11 @@ def digest(*parts: object) -> bytes:
         data = part if isinstance(part, bytes) else part.tobytes() if isinstance(part, np.ndarray) else None
         whole.update(hashlib.sha256(_to_json(part).encode() if data is None else data).digest())
     return whole.digest()[:16]
+
+
+def _from_json(kind: type[T], body: str, what: str) -> T:
+    with explaining(DAMAGED.format(what)):
+        return validated(kind, json.loads(body))
 
 
 def _to_json(value: object) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from optimus.backbones.clip_files import DEFAULT_CLIP
+from optimus.core.files import explaining
 from optimus.memory.database import Database
-from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows, RunRow, SkillRow, digest
+from optimus.memory.rows import DAMAGED, ClipRow, EvidenceRow, PlanRow, Rows, RunRow, SkillRow, digest
 from optimus.memory.thinning import thin
 
 MEGABYTE = 1_000_000
@@ -27,7 +28,8 @@ class Store:
 
     @property
     def max_mb(self) -> int:
-        return int(self._setting("max_mb") or DEFAULT_MAX_MB)
+        with explaining(DAMAGED.format("its size limit")):
+            return int(self._setting("max_mb") or DEFAULT_MAX_MB)
 
     def set(self, name: str, value: object) -> None:
         if self._setting(name) != value:

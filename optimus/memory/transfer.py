@@ -6,17 +6,15 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from pydantic import TypeAdapter
 
 from optimus.core.errors import InputError
 from optimus.core.experience import Signs
+from optimus.core.files import explaining
+from optimus.core.validation import validated
 from optimus.memory.database import Database
 from optimus.memory.pictures import compress, decode, keyframes
 from optimus.memory.rows import ClipRow, EvidenceRow, PlanRow, Rows, RunRow, SkillRow
 from optimus.memory.store import Store
-
-_CLIP, _PLAN, _EVIDENCE = TypeAdapter(ClipRow), TypeAdapter(PlanRow), TypeAdapter(EvidenceRow)
-_SKILL, _RUN = TypeAdapter(SkillRow), TypeAdapter(RunRow)
 
 
 def export(store: Store, path: Path, keyframes_only: bool, quality: int | None) -> None:
@@ -30,15 +28,12 @@ def export(store: Store, path: Path, keyframes_only: bool, quality: int | None) 
         images = keyframes(row.images) if keyframes_only else row.images
         return row._replace(images=tuple(compress(decode(image), quality) if quality else image for image in images))
 
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as scratch:
-            target = Store(Database.open(draft := Path(scratch, "draft"), writes=True))
-            with closing(target.database), store.database.transaction(writes=False), target.database.transaction():
-                target.set("clip_model", store.clip_model)
-                target.insert(store.rows()._replace(clips=map(lighter, store.clips())))
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    with explaining(f"Cannot write {path}"), tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as scratch:
+        target = Store(Database.open(draft := Path(scratch, "draft"), writes=True))
+        with closing(target.database), store.database.transaction(writes=False), target.database.transaction():
+            target.set("clip_model", store.clip_model)
+            target.insert(store.rows()._replace(clips=map(lighter, store.clips())))
+        draft.replace(path)
 
 
 def merge(source: Store, target: Store) -> None:
@@ -49,11 +44,11 @@ def merge(source: Store, target: Store) -> None:
         if (fingerprint := source.fingerprint()) is None:
             return
         try:
-            plans = [_PLAN.validate_python(row) for row in source.plans()]
-            evidence = [_EVIDENCE.validate_python(row) for row in source.evidence()]
+            plans = [validated(PlanRow, row) for row in source.plans()]
+            evidence = [validated(EvidenceRow, row) for row in source.evidence()]
             for restore in (row.restore for rows in (plans, evidence) for row in rows):
                 restore()
-            runs = [_RUN.validate_python(row) for row in source.skill_runs()]
+            runs = [validated(RunRow, row) for row in source.skill_runs()]
             target.take(
                 fingerprint, Rows(_checked_clips(source, target), plans, evidence, _checked_skills(source), runs)
             )
@@ -62,7 +57,7 @@ def merge(source: Store, target: Store) -> None:
 
 
 def _checked_clips(source: Store, target: Store) -> Iterator[ClipRow]:
-    for row in map(_CLIP.validate_python, source.clips()):
+    for row in (validated(ClipRow, row) for row in source.clips()):
         signs, vector = np.frombuffer(row.signs, "<f8"), np.frombuffer(row.vector, "<f2")
         usual = target.database.value("SELECT length(vector) FROM clips WHERE model = ? LIMIT 1", row.model)
         if len(signs) != len(Signs._fields) or usual not in (None, len(row.vector)) or not len(vector):
@@ -74,7 +69,7 @@ def _checked_clips(source: Store, target: Store) -> Iterator[ClipRow]:
 
 def _checked_skills(source: Store) -> Iterator[SkillRow]:
     """Each row is made anew from its skill, so that its key and shape are true to its code."""
-    for row in map(_SKILL.validate_python, source.skills().values()):
+    for row in (validated(SkillRow, row) for row in source.skills().values()):
         if not np.isclose(np.linalg.norm(np.frombuffer(row.vector, "<f2").astype(float)), 1, atol=0.01):
             raise ValueError(f"the vector of the skill {row.name!r} is not of unit length.")
         yield SkillRow.of(row.restore(), row.state, row.model, row.vector)

@@ -5,25 +5,39 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TextIO, get_args
+from typing import Any, Self, get_args
 
 import numpy as np
-from pydantic import TypeAdapter
+from pydantic import BaseModel, StrictInt
 
 from optimus.core.contract import Action
+from optimus.core.directory import Directory
 from optimus.core.editions import migrated
 from optimus.core.errors import InputError
-from optimus.core.events import Acted, Episode, Event, Listener
+from optimus.core.events import Acted, Episode, Event, Listener, Logged
 from optimus.core.files import RUNS, fresh_directory
 from optimus.core.validation import validated
 from optimus.recording.config import RunConfig
 
 CONFIG, EVENTS, ACTIONS, RESULT, VIDEO = "config.json", "events.jsonl", "actions.jsonl", "result.json", "video.mp4"
+KINDS = {kind.__name__: kind for kind in get_args(Logged)}
 
 
-@dataclasses.dataclass(frozen=True)
-class RunDirectory:
-    path: Path
+class _EventLine(BaseModel):
+    event: str
+
+
+class _Action(BaseModel):
+    ticks: StrictInt = 1  # the world checks the rest
+
+
+class _ActionLine(BaseModel):
+    action: _Action
+
+
+class RunDirectory(Directory):
+    KIND, CONFIG, FORMAT = "run", CONFIG, RunConfig.model_fields["format"].default
+    OUTPUTS = EVENTS, ACTIONS, RESULT, VIDEO
 
     @classmethod
     def fresh(cls, parent: Path = RUNS) -> Self:
@@ -34,58 +48,51 @@ class RunDirectory:
         return self.path / VIDEO
 
     def check_unused(self) -> None:
-        with self._faults("write to"):
-            taken = [name for name in (CONFIG, EVENTS, ACTIONS, RESULT, VIDEO) if (self.path / name).exists()]
-        if taken:
-            raise InputError(f"{self.path} already holds a run ({taken[0]}). Choose another directory.")
+        self._check_kind()
+        if taken := self._present():
+            raise InputError(f"{self.path} already holds a run ({taken}). Choose another directory.")
 
     @contextmanager
     def log(self, config: RunConfig) -> Iterator[Listener]:
         """A listener that writes each event through at once, so that the files are whole wherever the run stops."""
         self.check_unused()
-        with self._faults("write to"):
+        with self._access("write", EVENTS):
             self.path.mkdir(parents=True, exist_ok=True)
-            with self._create(CONFIG) as file:
-                file.write(config.model_dump_json(indent=2) + "\n")
-        with self._create(EVENTS) as events, self._create(ACTIONS) as actions:
-
-            def write(event: Event) -> None:
-                if isinstance(event, Acted):
-                    actions.write(to_json({"tick": event.tick, "action": event.action}) + "\n")
-                    return
-                events.write(to_json({"event": type(event).__name__, **_plain(event)}) + "\n")
-                if isinstance(event, Episode):
-                    with self._create(RESULT) as result:
-                        result.write(to_json(event, indent=2) + "\n")
-
-            yield write
+            (self.path / EVENTS).touch(exist_ok=False)  # of two processes that start at once, one fails here
+        self._write(ACTIONS, b"")
+        self._write(CONFIG, f"{config.model_dump_json(indent=2)}\n".encode())
+        yield self._note
 
     def config(self) -> RunConfig:
-        with self._faults("read"):
-            return validated(RunConfig, migrated(json.loads((self.path / CONFIG).read_bytes())))
+        return self._config(lambda stored: validated(RunConfig, migrated(stored)))
 
     def actions(self) -> list[Action]:
-        with self._faults("read"):
-            return [row["action"] for row in self._rows(ACTIONS)]
+        return self._records(ACTIONS, _action)
 
     def events(self) -> list[Event]:
         """All but `Acted`, whose observations are not kept."""
-        kinds = {kind.__name__: TypeAdapter(kind) for kind in get_args(Event) if kind is not Acted}
-        with self._faults("read"):
-            return [kinds[row.pop("event")].validate_python(row) for row in self._rows(EVENTS)]
+        return self._records(EVENTS, _event)
 
-    def _create(self, name: str) -> TextIO:
-        return (self.path / name).open("x", buffering=1, encoding="utf-8")
+    def _note(self, event: Event) -> None:
+        if isinstance(event, Acted):
+            self._append(ACTIONS, to_json({"tick": event.tick, "action": event.action}), syncs=False)
+            return
+        self._append(EVENTS, to_json({"event": type(event).__name__, **_plain(event)}), syncs=False)
+        if isinstance(event, Episode):
+            self._write(RESULT, f"{to_json(event, indent=2)}\n".encode())
 
-    def _rows(self, name: str) -> list[Any]:
-        return [json.loads(line) for line in (self.path / name).read_bytes().splitlines()]
 
-    @contextmanager
-    def _faults(self, verb: str) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise InputError(f"Cannot {verb} the run directory {self.path}: {error}") from None
+def _action(row: Any) -> Action:
+    validated(_ActionLine, row)
+    action: Action = row["action"]
+    return action
+
+
+def _event(row: Any) -> Event:
+    if (name := validated(_EventLine, row).event) not in KINDS:
+        raise InputError(f"there is no event {name!r}")
+    event: Event = validated(KINDS[name], row)
+    return event
 
 
 def to_json(value: object, indent: int | None = None) -> str:

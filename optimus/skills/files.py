@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from optimus.core.errors import InputError
+from optimus.core.files import explaining, write_whole
 from optimus.core.skill import COMPILED, MAX_CHARACTERS, PERSON, Skill, SkillError, reachable
 from optimus.memory.library import Library
 from optimus.skills.source import read_skill
@@ -26,12 +27,10 @@ def export_skills(
     for path, skill in files.items():
         if not force and path.exists() and not _holds_version_of(path, skill.name, library):
             raise InputError(f"{path} holds something that is not in the library. Pass --force to replace it.")
-    try:
+    with explaining(f"Cannot write to {directory}"):
         directory.mkdir(parents=True, exist_ok=True)
         for path, skill in files.items():
-            path.write_text(_header(skill, library) + skill.source, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {error.filename or directory}: {error.strerror}.") from None
+            write_whole(path, (_header(skill, library) + skill.source).encode())
     return list(files)
 
 

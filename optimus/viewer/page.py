@@ -9,7 +9,7 @@ from pathlib import Path
 import jinja2
 
 from optimus.core.errors import InputError
-from optimus.core.files import write_whole
+from optimus.core.files import explaining, write_whole
 from optimus.recording.progress import ENDINGS, clock, outcome, spoken, tally
 from optimus.viewer.code import tokens
 
@@ -29,12 +29,10 @@ class Page:
 
     def save(self, path: Path) -> None:
         """It replaces an earlier report, and no other file."""
-        try:
+        with explaining(f"Cannot write {path}"):
             if path.exists() and not _is_a_report(path):
-                raise InputError(f"{path} exists, and is not a report. Name another file.")
+                raise InputError("it exists, and is not a report. Name another file")
             write_whole(path, self.html.encode(errors="replace"))  # a log may hold half a surrogate pair
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
 
 
 def render(kind: str, caveats: list[str], **facts: object) -> Page:

@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import ascii_uppercase
 
+from optimus.core.directory import TELLTALES, kinds_in
 from optimus.core.errors import InputError
+from optimus.core.files import explaining
 from optimus.viewer.page import Page
 
 MOST_SIDES = 6  # there is a colour for each
-TELLTALES = {
-    "events.jsonl": "run",
-    "episodes.jsonl": "evaluation",
-    "exam.json": "exam",
-    "exploration.json": "exploration",
-}
 
 
 def page_of(directories: Sequence[Path], memory: Path | None = None) -> Page:
@@ -46,10 +42,7 @@ def page_of(directories: Sequence[Path], memory: Path | None = None) -> Page:
 
 
 def _kind_of(directory: Path) -> str:
-    try:
-        names = {path.name for path in directory.iterdir()}
-    except OSError as error:
-        raise InputError(f"Cannot read the directory {directory}: {error.strerror}.") from None
-    if kind := next((kind for name, kind in TELLTALES.items() if name in names), None):
-        return kind
+    with explaining(f"Cannot read the directory {directory}"):
+        if any(directory.iterdir()) and (kinds := kinds_in(directory)):
+            return kinds[0]
     raise InputError(f"{directory} holds no run, evaluation or exploration: it has none of {', '.join(TELLTALES)}.")

@@ -70,7 +70,7 @@ def test_a_run_is_never_overwritten(tmp_path, config, name):
 @pytest.mark.parametrize("place", ["file", "file/run", "x" * 300])
 def test_an_unusable_path_is_named(tmp_path, config, place):
     (tmp_path / "file").touch()
-    with pytest.raises(InputError, match="Cannot write to"), RunDirectory(tmp_path / place).log(config):
+    with pytest.raises(InputError, match=f"Cannot (write|use).*{place}"), RunDirectory(tmp_path / place).log(config):
         pass
 
 

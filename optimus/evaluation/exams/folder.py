@@ -1,72 +1,68 @@
 """The files of an exam. A question counts as answered once its line is in `answers.jsonl`, and not before."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from functools import partial
+from typing import Any
 
-from filelock import FileLock, Timeout
+from pydantic import BaseModel
 
-from optimus.core.errors import InputError
-from optimus.core.events import Event
-from optimus.core.files import append_line, mend_lines, whole_lines, write_whole
+from optimus.core.directory import Directory
+from optimus.core.events import Consulted, Event
 from optimus.core.validation import validated
 from optimus.evaluation.exams.marking import ExamReport
-from optimus.evaluation.exams.paper import Answer
+from optimus.evaluation.exams.paper import Answer, Paper
 
-SETTINGS, ANSWERS, TRANSCRIPT, REPORT, LOCK = "exam.json", "answers.jsonl", "transcript.jsonl", "report.json", ".lock"
-FORMAT = 1  # of all those files
+ANSWERS, TRANSCRIPT, REPORT = "answers.jsonl", "transcript.jsonl", "report.json"
 
 
-@dataclass(frozen=True)
-class ExamFolder:
-    path: Path
+class _Line(BaseModel):
+    question: str
+    event: str
 
-    @contextmanager
-    def claimed(self, settings: Mapping[str, object]) -> Iterator[None]:
+
+class ExamFolder(Directory):
+    KIND, CONFIG, FORMAT = "exam", "exam.json", 1
+    LOGS, OUTPUTS = (ANSWERS, TRANSCRIPT), (REPORT,)
+
+    def claimed(self, settings: Mapping[str, object]) -> AbstractContextManager[None]:
         """Starts or resumes the exam with these `settings`, and keeps other processes out."""
-        with self._access():
-            self.path.mkdir(parents=True, exist_ok=True)
-            try:
-                lock = FileLock(self.path / LOCK, blocking=False).acquire()
-            except Timeout:
-                raise InputError("another process is evaluating there") from None
-        with lock:
-            with self._access():
-                self._prepare({"format": FORMAT, **settings})
-            yield
+        settings = {"format": self.FORMAT, **settings}
 
-    def answers(self) -> dict[str, Answer]:
-        with self._access():
-            answers = [validated(Answer, json.loads(line)) for line in whole_lines(self.path / ANSWERS)]
-        return {answer.question: answer for answer in answers}
+        def differences() -> list[str]:
+            held = self._config(dict)
+            return [f"{name}: {held.get(name)}, then {new}" for name, new in settings.items() if held.get(name) != new]
+
+        return self._claimed("evaluating", json.dumps(settings, indent=2), differences)
 
     def add(self, answer: Answer, events: Iterable[Event]) -> None:
-        with self._access():
-            for event in events:
-                line = {"question": answer.question, "event": type(event).__name__, **asdict(event)}
-                append_line(self.path / TRANSCRIPT, json.dumps(line))
-            append_line(self.path / ANSWERS, answer.model_dump_json())
+        for event in events:
+            line = {"question": answer.question, "event": type(event).__name__, **asdict(event)}
+            self._append(TRANSCRIPT, json.dumps(line))
+        self._append(ANSWERS, answer.model_dump_json())
 
     def write_report(self, report: ExamReport) -> None:
-        with self._access():
-            write_whole(self.path / REPORT, f"{report.model_dump_json(indent=2)}\n".encode())
+        self._write(REPORT, f"{report.model_dump_json(indent=2)}\n".encode())
 
-    def _prepare(self, settings: Mapping[str, object]) -> None:
-        if (self.path / SETTINGS).exists():
-            held = dict(json.loads((self.path / SETTINGS).read_bytes()))
-            if changes := [f"{k}: {held.get(k)}, then {new}" for k, new in settings.items() if held.get(k) != new]:
-                raise InputError(f"it holds another exam ({'; '.join(changes)}). Choose a new directory")
-        elif taken := [name for name in (ANSWERS, TRANSCRIPT, REPORT, "config.json") if (self.path / name).exists()]:
-            raise InputError(f"it holds {taken[0]}, but no {SETTINGS}. Choose a new directory")
-        write_whole(self.path / SETTINGS, f"{json.dumps(settings, indent=2)}\n".encode())
-        mend_lines(self.path / ANSWERS)
-        mend_lines(self.path / TRANSCRIPT)
+    def is_finished(self) -> bool:
+        return (self.path / REPORT).exists()
 
-    @contextmanager
-    def _access(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ValueError, TypeError) as error:
-            raise InputError(f"Cannot keep the exam in {self.path}: {error}.") from None
+    def paper(self) -> Paper:
+        return self._config(lambda held: validated(Paper, {name: held.get(name) for name in Paper.model_fields}))
+
+    def answers(self) -> dict[str, Answer]:
+        return {answer.question: answer for answer in self._records(ANSWERS, partial(validated, Answer))}
+
+    def exchanges(self) -> Mapping[str, list[Consulted]]:
+        """By question."""
+        exchanges = defaultdict[str, list[Consulted]](list)
+
+        def note(row: Any) -> None:
+            if (line := validated(_Line, row)).event == Consulted.__name__:
+                exchanges[line.question].append(validated(Consulted, row))
+
+        self._records(TRANSCRIPT, note)
+        return exchanges

@@ -1,6 +1,8 @@
 """Block textures from a user's own Minecraft resource pack or game jar, as a zip or a folder."""
 
 import contextlib
+import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -8,7 +10,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from optimus.core.errors import InputError
 from optimus.core.kernel import Array
@@ -16,8 +18,12 @@ from optimus.worlds.overworld.palette import CUTOUT, IDS, LOOKS, PLANT, SHAPE, r
 from optimus.worlds.overworld.patterns import SIZE
 
 FOLDERS = ("assets/minecraft/textures/block", "assets/minecraft/textures/blocks")  # since 1.13, and before
-MOST_PIXELS = 2**25
+MOST_PIXELS, MOST_BYTES = 2**25, 2**26  # of one texture
 GREY = 12  # the most by which the colours of a grey texture differ, on average
+UNREADABLE = (
+    *(OSError, ValueError, SyntaxError, Image.DecompressionBombError),  # from Pillow
+    *(RuntimeError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),  # from an archive
+)
 
 _TABLE = read_table("resource_packs")
 
@@ -28,7 +34,7 @@ class ResourcePack:
     def __init__(self, path: Path) -> None:
         try:
             with _opened(path) as root:
-                folders = [folder for name in FOLDERS if (folder := root / name).is_dir()]
+                folders = _texture_folders(root)
                 files = {file.name.removesuffix(".png"): file for folder in folders for file in folder.iterdir()}
                 self._faces = {block: faces for block in LOOKS if (faces := _faces_of(block, files))}
         except (OSError, zipfile.BadZipFile) as error:
@@ -58,6 +64,20 @@ def _opened(path: Path) -> Iterator[Traversable]:
             yield zipfile.Path(archive)
 
 
+def _texture_folders(root: Traversable) -> list[Traversable]:
+    """Zipping a pack's folder, and not what is in it, puts them one level down."""
+
+    def within(pack: Traversable) -> list[Traversable]:
+        return [folder for name in FOLDERS if (folder := pack / name).is_dir()]
+
+    if folders := within(root):
+        return folders
+    nested = {each.name: folders for each in root.iterdir() if each.is_dir() and (folders := within(each))}
+    if len(nested) > 1:
+        raise InputError(f"{root} holds several packs: {', '.join(sorted(nested))}. Name one.")
+    return next(iter(nested.values()), [])
+
+
 def _faces_of(block: str, files: Mapping[str, Traversable]) -> dict[str, Array]:
     names = [block, *_TABLE["names"].get(block, ())]
     # A plant has one picture: before 1.13 "grass_side" belonged to the block under the plant called "grass".
@@ -80,12 +100,19 @@ def _may_mean(texture: str, block: str) -> bool:
 def _read(file: Traversable) -> Array:
     """At our size. An animation is a column of frames, of which the first is taken."""
     try:
-        with file.open("rb") as stream, Image.open(stream, formats=["PNG"]) as image:
+        with file.open("rb") as stream:
+            if len(content := stream.read(MOST_BYTES + 1)) > MOST_BYTES:
+                raise ValueError(f"it has more than {MOST_BYTES:,} bytes")
+        with Image.open(io.BytesIO(content), formats=["PNG"]) as image:
             if image.width * image.height > MOST_PIXELS:
-                raise ValueError(f"it has {image.width}x{image.height} pixels")
-            frame = image.convert("RGBA").crop((0, 0, image.width, min(image.size)))
-            return np.asarray(frame.resize((SIZE, SIZE), Image.Resampling.BOX), float)
-    except (OSError, ValueError, SyntaxError, RuntimeError, zlib.error, Image.DecompressionBombError) as error:
+                raise ValueError(f"it has {image.width}x{image.height} pixels, and the limit is {MOST_PIXELS:,}")
+            frame = image.crop((0, 0, image.width, min(image.size)))
+        if frame.mode == "I;16":  # `convert` would clip 16-bit grey to white
+            frame = frame.point(lambda level: level / 257)
+        return np.asarray(frame.convert("RGBA").resize((SIZE, SIZE), Image.Resampling.BOX), float)
+    except UnidentifiedImageError:
+        raise InputError(f"The texture {file} is not a PNG.") from None
+    except UNREADABLE as error:
         raise InputError(f"Cannot read the texture {file}: {error}") from None
 
 
