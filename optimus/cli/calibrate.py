@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from optimus.cli.shared import AsJson, console, print_json, print_table
+from optimus.cli.shared import AsJson, WorldName, console, print_json, print_table
 
 MOST_FRAMES = 50_000  # 7 GB
 
 
 def calibrate(
-    world: Annotated[str, typer.Option(help="luanti, minedojo or overworld.", show_default=False)],
+    world: WorldName,
     frames: Annotated[int | None, typer.Option(min=1, max=MOST_FRAMES, help="To gather and train on.")] = None,
     steps: Annotated[int | None, typer.Option(min=1, help="Of training, with 16 frames each.")] = None,
     textures: Annotated[
@@ -50,7 +50,5 @@ def calibrate(
         headings = ["range", *next(iter(ranges.values()))]
         rows = [[name, *shares.values()] for name, shares in ranges.items()]
         print_table(f"{title}, on {result.held_out_frames} frames from other worlds", headings, rows)
-    outcome = (
-        f"Stored in {result.weights}." if result.weights else f"That is no better, so {result.started_from} stays."
-    )
-    console().print(outcome, soft_wrap=True)
+    kept = f"That is no better, so {result.started_from} stays in use."
+    console().print(f"Stored in {result.weights}." if result.weights else kept, soft_wrap=True)

@@ -17,6 +17,7 @@ from optimus.cli.shared import (
     Repair,
     TokenCap,
     Without,
+    WorldName,
     complain,
     console,
     print_json,
@@ -35,6 +36,7 @@ ByTask = Annotated[bool, typer.Option("--by-task", help="Add a row for each task
 def evaluate(
     out: Annotated[Path, typer.Option(help="Where results go. The same command on it again resumes.")],
     suite: Annotated[str, typer.Option(help="A built-in suite, or a TOML file.")] = "optimus67",
+    world: WorldName = "overworld",
     group: Annotated[list[str] | None, typer.Option(help="Play only this group. Repeat for more.")] = None,
     task: Annotated[list[str] | None, typer.Option(help="Play only this task. Repeat for more.")] = None,
     seeds: Annotated[str, typer.Option(help="Such as 7, 0-4 or 0-4,10. Each is one pass of the suite.")] = "0",
@@ -64,7 +66,8 @@ def evaluate(
     from optimus.memory.memory import Memory
 
     makeup: dict[str, Any] = {"backbone": backbone, "without": without or (), "repair": repair}
-    play = {"assist": assist, "biome": biome, "true_labels": true_labels, "agent": agent, "learn": learn}
+    play = {"world": world, "assist": assist, "biome": biome, "true_labels": true_labels}
+    play |= {"agent": agent, "learn": learn}
     conditions = validated(Conditions, makeup | play)
     if suite in EXAMS:
         _refuse_for_exam(
@@ -77,7 +80,7 @@ def evaluate(
         return
     if limit:
         raise InputError(f"--limit is for the suites {' and '.join(EXAMS)}. Choose tasks with --group or --task.")
-    chosen = load_suite(suite).select(group or (), task or ())
+    chosen = load_suite(suite, world).select(group or (), task or ())
     config = EvalConfig(suite=chosen, seeds=parse_seeds(seeds), conditions=conditions, token_cap=token_cap)
     conditions.check()  # before a new memory is made
     try:

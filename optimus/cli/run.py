@@ -18,6 +18,7 @@ from optimus.cli.shared import (
     Repair,
     TokenCap,
     Without,
+    WorldName,
     console,
     print_json,
 )
@@ -29,7 +30,7 @@ def run(
     task: Annotated[list[str], typer.Argument(help="Such as 'craft an iron pickaxe' or '3 torches'.")],
     seed: Annotated[int, typer.Option(help="Which world to play in.")] = 0,
     out: Annotated[Path | None, typer.Option(help="Where to record.", show_default="a new folder in runs/")] = None,
-    world: Annotated[str, typer.Option(help="overworld, luanti or minedojo.")] = "overworld",
+    world: WorldName = "overworld",
     biome: Annotated[str | None, typer.Option(help="Where to start, such as forest or plains.")] = None,
     max_ticks: Annotated[int, typer.Option(help="The budget of game time, at 20 ticks a second.")] = 36_000,
     video: Annotated[bool, typer.Option(help="Whether to film the episode.")] = True,

@@ -27,6 +27,8 @@ def print_report(report: Report, by_task: bool) -> None:
     if report.conditions.learn:
         passes = (_score_row(str(seed), score) for seed, score in report.passes.items())
         print_table("\nPass by pass", ("Seed", *SCORE_HEADINGS), passes)
+    if report.not_applicable:
+        print_table("\nNot applicable, and in no figure", ("Task", "Why"), report.not_applicable.items())
     _print_counts("Verdicts", "Verdict", report.verdicts)
     _print_counts("The backbone's plans", "Standing", report.plans)
     _print_counts("Tokens", "Kind", report.tokens)

@@ -27,6 +27,7 @@ INTERRUPTED = 128 + signal.SIGINT
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="1.16.5, 1.11.2 or luanti.")]
+WorldName = Annotated[str, typer.Option("--world", help="overworld, luanti or minedojo.")]
 Have = Annotated[list[str] | None, typer.Option(metavar="ITEM=N", help="Something already held. Repeat for more.")]
 MemoryPath = Annotated[Path | None, typer.Option("--memory", metavar="DIR", help="A memory.", show_default="your own")]
 BackboneName = Annotated[str | None, typer.Option("--backbone", help="A model: openai/MODEL or hf/OWNER/NAME.")]

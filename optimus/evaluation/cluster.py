@@ -24,7 +24,7 @@ class RayWorkers:
     """Joins the cluster at `address`, which is HOST:PORT or `auto`. By default every CPU in it plays an episode."""
 
     def __init__(self, address: str, workers: int | None = None) -> None:
-        self._address, self._workers, self._build = address, workers, Build.installed()
+        self._address, self._workers = address, workers
         self._remote = ray.remote(num_cpus=1, max_retries=0)(_attempt_with)  # the runner retries, and shows it
         self._sent: dict[Snapshot, Any] = {}
 
@@ -48,7 +48,7 @@ class RayWorkers:
     def submit(self, trial: Trial, snapshot: Snapshot) -> Future[Played | Fault]:
         if snapshot not in self._sent:  # Ray then copies it to each node once
             self._sent = {snapshot: ray.put(replace(snapshot, content=np.fromfile(snapshot.file, np.uint8)))}
-        return self._remote.remote(self._build, trial, self._sent[snapshot]).future()
+        return self._remote.remote(_build_here(trial.conditions.world), trial, self._sent[snapshot]).future()
 
 
 def _probe(address: str) -> None:
@@ -67,7 +67,7 @@ _build_here = functools.cache(Build.installed)
 
 
 def _attempt_with(build: Build, trial: Trial, snapshot: Snapshot) -> Played | Fault:
-    if _build_here() != build:
-        error = f"{socket.gethostname()} has another build of Optimus ({_build_here()}) than the driver ({build})"
+    if (own := _build_here(trial.conditions.world)) != build:
+        error = f"{socket.gethostname()} has another build of Optimus ({own}) than the driver ({build})"
         return Fault(task=trial.task.name, seed=trial.seed, error=error)
     return attempt(trial, snapshot)

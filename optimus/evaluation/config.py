@@ -11,14 +11,14 @@ from typing import Any, Literal, Self
 import gymnasium
 from pydantic import Field, NonNegativeInt, computed_field, field_validator
 
+from optimus.controller.weights import weights_for
 from optimus.core.editions import LATEST, Edition
 from optimus.core.errors import InputError
-from optimus.core.rules import load_game
+from optimus.core.rules import EMBEDDED_WORLD, GAMES_OF_WORLDS
 from optimus.evaluation.suite import Frozen, Suite, Task
-from optimus.recording.config import Makeup
-from optimus.worlds.catalogue import WORLDS
+from optimus.recording.config import Makeup, WorldName
+from optimus.worlds.catalogue import check_start, make_world
 from optimus.worlds.overworld.assist import PlantOre
-from optimus.worlds.overworld.options import read_start
 
 PACKAGE = Path(__file__).parents[1]
 OUR_AGENT = "optimus:Agent"
@@ -28,6 +28,7 @@ MOST_SEEDS = 10_000
 class Conditions(Makeup):
     """Departures from the plain benchmark. Every result names them."""
 
+    world: WorldName = EMBEDDED_WORLD
     assist: Literal["ore"] | None = None
     biome: str | None = None  # in place of the suite's
     true_labels: bool = False
@@ -38,6 +39,7 @@ class Conditions(Makeup):
     def __str__(self) -> str:
         phrases = {
             "DIAGNOSTIC with true labels": self.true_labels,
+            f"in {self.world}": self.world != EMBEDDED_WORLD,
             f"assisted with {self.assist}": self.assist,
             "no assistance": not self.assist,
             f"biome {self.biome}": self.biome,
@@ -54,7 +56,9 @@ class Conditions(Makeup):
 
     def check(self) -> None:
         """Raises `InputError` for what would otherwise fail in every episode."""
-        read_start({"biome": self.biome}, load_game())
+        if self.world != EMBEDDED_WORLD and (self.assist or self.true_labels):
+            raise InputError(f"Assistance and true labels need the embedded world, and not {self.world}.")
+        check_start(self.world, {"biome": self.biome} if self.biome else {})
         try:
             if self.agent != OUR_AGENT:  # which would load torch for nothing
                 pkgutil.resolve_name(self.agent)
@@ -64,7 +68,7 @@ class Conditions(Makeup):
     def make_env(
         self, render_size: tuple[int, int] | None = None, edition: Edition = LATEST
     ) -> gymnasium.Env[Any, Any]:
-        env = gymnasium.make(WORLDS["overworld"], render_mode="rgb_array", render_size=render_size, edition=edition)
+        env = make_world(self.world, render_size, edition)
         return PlantOre(env) if self.assist else env
 
 
@@ -76,13 +80,13 @@ class Build(Frozen):
     perception: str
 
     @classmethod
-    def installed(cls) -> Self:
+    def installed(cls, world: str = EMBEDDED_WORLD) -> Self:
         code = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml"), *PACKAGE.glob("data/prompts/*")}
         code -= {path for aside in ("cli", "viewer", "data/suites") for path in (PACKAGE / aside).rglob("*")}
         return cls(
             version=metadata.version("optimus"),
             code=_fingerprint(map(Path.read_bytes, sorted(code))),
-            perception=_fingerprint(map(Path.read_bytes, sorted(PACKAGE.glob("data/perception/*.safetensors")))),
+            perception=_fingerprint([weights_for(GAMES_OF_WORLDS[world]).read_bytes()]),
         )
 
 
@@ -114,7 +118,7 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
     format: Literal[2] = 2  # of every file in the evaluation's directory
     edition: Edition = LATEST  # of the world. Only a replay plays in an earlier one
     conditions: Conditions = Conditions()
-    build: Build = Field(default_factory=Build.installed)
+    build: Build = Field(default_factory=lambda fields: Build.installed(fields["conditions"].world))
     seeds: tuple[NonNegativeInt, ...] = Field(min_length=1)
     suite: Suite
     learns_into: Path | None = None  # a memory outside the directory, which `evaluate` fills in
@@ -128,7 +132,7 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
     @computed_field  # type: ignore[prop-decorator]
     @property
     def suite_fingerprint(self) -> str:
-        return _fingerprint([self.suite.model_dump_json(exclude={"name"}).encode()])
+        return _fingerprint([self.suite.model_dump_json(exclude={"name", "not_applicable"}).encode()])
 
     def trials(self) -> list[Trial]:
         return [
@@ -150,7 +154,8 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
     def _settings(self) -> dict[str, object]:
         suite = f"{len(self.suite.tasks)} tasks ({self.suite_fingerprint})"
         scope = {"suite": suite, "seeds": format_seeds(self.seeds), "learns_into": self.learns_into}
-        return scope | dict(self.conditions) | dict(self.build)
+        conditions = dict(self.conditions) | {"without": " and ".join(self.conditions.without) or None}
+        return scope | conditions | dict(self.build)
 
 
 def parse_seeds(text: str) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import gymnasium
 
@@ -14,12 +14,14 @@ from optimus.core.contract import Observation, items_in
 from optimus.core.errors import InputError
 from optimus.core.events import Episode, Event, Listener, Started, StepEnded, StepStarted
 from optimus.core.files import replacing
+from optimus.core.rules import EMBEDDED_WORLD
 from optimus.evaluation.directory import EvalDirectory
 from optimus.evaluation.records import Tape
 from optimus.recording import video
 from optimus.recording.directory import RunDirectory
 
 Size = tuple[int, int]  # height and width
+MakeEnv = Callable[[Size | None], gymnasium.Env[Any, Any]]
 
 
 class DivergedError(Exception):
@@ -28,7 +30,7 @@ class DivergedError(Exception):
 
 @dataclass(frozen=True)
 class Replay:
-    make_env: Callable[[Size | None], gymnasium.Env[Any, Any]]
+    make_env: MakeEnv
     seed: int
     options: dict[str, Any]
     tape: Tape
@@ -39,7 +41,7 @@ class Replay:
         config, tape = directory.config(), Tape([dict(action) for action in directory.actions()])
         for event in directory.events():
             tape(event)
-        return cls(config.make_env, config.seed, config.options, tape)
+        return cls(_if_repeatable(config.world, config.make_env), config.seed, config.options, tape)
 
     @classmethod
     def of_episode(cls, directory: EvalDirectory, task: str, seed: int) -> Self:
@@ -49,7 +51,7 @@ class Replay:
             raise InputError(f"{directory.path} has no finished episode of {task} with seed {seed}.")
         trial = next(trial for trial in config.trials() if trial.key == result.key)
         caption = f"{task} ({config.conditions})"
-        make_env = partial(config.conditions.make_env, edition=config.edition)
+        make_env = _if_repeatable(config.conditions.world, partial(config.conditions.make_env, edition=config.edition))
         return cls(make_env, result.world_seed, trial.start, directory.tape(result), caption)
 
     def verify(self) -> Episode:
@@ -85,6 +87,13 @@ class Replay:
             listener(replace(event, task=self.caption) if self.caption and isinstance(event, Started) else event)
         _expect("number of actions left", 0, len(actions), episode.ticks)
         return episode
+
+
+def _if_repeatable(world: str, make_env: MakeEnv) -> MakeEnv:
+    def refuse(size: Size | None) -> NoReturn:
+        raise InputError(f"Only the embedded world repeats an episode exactly, and this one was played in {world}.")
+
+    return make_env if world == EMBEDDED_WORLD else refuse
 
 
 def _check(event: Event, observation: Observation, info: dict[str, Any]) -> None:

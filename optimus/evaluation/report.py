@@ -41,6 +41,7 @@ class Report(Frozen):
     seeds: tuple[int, ...]
     conditions: Conditions
     unfinished: int  # episodes in no figure below
+    not_applicable: dict[str, str]  # tasks that the world cannot set, and why
     overall: Estimate | None
     overall_groups: tuple[str, ...]
     total: Score
@@ -72,6 +73,7 @@ def summarise(config: EvalConfig, results: Sequence[Result], faults: Sequence[Fa
         seeds=config.seeds,
         conditions=config.conditions,
         unfinished=len(suite.tasks) * len(config.seeds) - len(results),
+        not_applicable=suite.not_applicable,
         overall=overall([groups[group].success_rate for group in suite.overall]),
         overall_groups=suite.overall,
         total=Score.of(results),

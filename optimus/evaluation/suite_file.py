@@ -4,17 +4,19 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from optimus.core.errors import InputError
 from optimus.core.files import explaining
-from optimus.core.rules import load_game
+from optimus.core.rules import EMBEDDED_WORLD
 from optimus.core.validation import validated
 from optimus.evaluation.suite import Frozen, Suite, Task
+from optimus.evaluation.translation import translated
 from optimus.planner.task import parse_task
-from optimus.worlds.overworld.options import Start, read_start
+from optimus.worlds.catalogue import check_start, game_of, own_task
+from optimus.worlds.overworld.options import Start
 
 BUILT_IN = Path(__file__).parents[1] / "data" / "suites"
 MOST_BYTES = 1_000_000
@@ -47,11 +49,12 @@ class _Group(_Terms):
 
 
 class _File(Frozen):
+    written_for: Literal["overworld"] | None = None  # None is for whichever world it is played in
     overall: tuple[str, ...] = ()
     groups: dict[Name, _Group] = Field(min_length=1)
 
 
-def load_suite(source: str | Path) -> Suite:
+def load_suite(source: str | Path, world: str = EMBEDDED_WORLD) -> Suite:
     """A built-in suite by its name, or the file at a path."""
     built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
     path = built_in.get(str(source), Path(source))
@@ -70,34 +73,37 @@ def load_suite(source: str | Path) -> Suite:
         for group in file.overall:
             if group not in file.groups:
                 raise InputError(f"overall: there is no group {group!r}")
-        return Suite(name=path.stem, tasks=_tasks(file), overall=tuple(dict.fromkeys(file.overall)))
+        home = file.written_for or world
+        suite = Suite(name=path.stem, tasks=_tasks(file, home), overall=tuple(dict.fromkeys(file.overall)))
+    return suite if home == world else translated(suite, world)
 
 
-def _tasks(file: _File) -> tuple[Task, ...]:
+def _tasks(file: _File, world: str) -> tuple[Task, ...]:
     tasks: dict[str, Task] = {}
     for group_name, group in file.groups.items():
         with _within(f"groups.{group_name}"):
-            read_start(group.start(), load_game())
+            check_start(world, group.start())
             if not group.tasks:
                 raise InputError("tasks: the list is empty")
         for index, entry in enumerate(group.tasks):
             with _within(f"groups.{group_name}.tasks.{index}"):
-                task = _task(entry, group_name, group)
+                task = _task(entry, group_name, group, world)
                 if tasks.setdefault(task.name, task) is not task:
                     raise InputError(f"name: an earlier task is called {task.name!r} too; give this one another")
     return tuple(tasks.values())
 
 
-def _task(entry: _Entry, group_name: str, group: _Group) -> Task:
+def _task(entry: _Entry, group_name: str, group: _Group, world: str) -> Task:
     if (max_ticks := entry.max_ticks or group.max_ticks) is None:
         raise InputError("max_ticks: give a budget here or for the group")
     start = group.start()
     if entry.biome or entry.position:  # two ways to say where, so either replaces both
         start = {key: value for key, value in start.items() if key in ("inventory", "uses_left")}
-    start |= entry.start()
-    read_start(start, load_game())
-    with _within("goal"):
-        parse_task(entry.goal, load_game())
+    start |= entry.start() | own_task(world, entry.goal)
+    check_start(world, start)
+    if "task" not in start:
+        with _within("goal"):
+            parse_task(entry.goal, game_of(world))
     return Task(name=entry.name or entry.goal, group=group_name, goal=entry.goal, max_ticks=max_ticks, start=start)
 
 

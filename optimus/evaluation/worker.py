@@ -17,6 +17,7 @@ from filelock import FileLock
 from numba.core import event as numba_events
 
 from optimus.agent import Agent
+from optimus.core.rules import EMBEDDED_WORLD
 from optimus.evaluation.config import Conditions, Trial
 from optimus.evaluation.ledger import Ledger
 from optimus.evaluation.records import Fault, Played, Result, Tape
@@ -24,6 +25,7 @@ from optimus.evaluation.referee import Referee
 from optimus.evaluation.snapshot import Snapshot
 from optimus.memory.memory import Memory
 from optimus.training.oracle import TrueLabels
+from optimus.worlds.catalogue import game_of
 from optimus.worlds.overworld.env import Overworld
 
 
@@ -41,12 +43,15 @@ def attempt(trial: Trial, snapshot: Snapshot) -> Played | Fault:
 
 class Player:
     def __init__(self, conditions: Conditions, token_cap: int | None, memory: Memory) -> None:
-        self._env = Referee(conditions.make_env())
+        make_agent, game = pkgutil.resolve_name(conditions.agent), game_of(conditions.world)
+        self._env = Referee(conditions.make_env(), game)
         self._aside = memory.learning_aside() if conditions.learn else None
         parts = conditions.parts(token_cap) | {"memory": self._aside or memory}
         if conditions.true_labels:
             parts["perception"] = TrueLabels(cast(Overworld, self._env.unwrapped))
-        self._agent: Agent = pkgutil.resolve_name(conditions.agent)(**parts)
+        if conditions.world != EMBEDDED_WORLD:
+            parts["game"] = game
+        self._agent: Agent = make_agent(**parts)
 
     def play(self, trial: Trial) -> Played:
         task, tape, ledger = trial.task, Tape(), Ledger()

@@ -64,11 +64,8 @@ def calibrate(
     check_world_name(world)
     if textures and world != "minedojo" and not out:
         raise InputError("Minecraft's textures prepare perception for --world minedojo. For any other, name an --out.")
-    legend, pack, processor = (
-        load_legend(GAMES_OF_WORLDS[world]),
-        textures and ResourcePack(textures),
-        choose_device(device),
-    )
+    legend, processor = load_legend(GAMES_OF_WORLDS[world]), choose_device(device)
+    pack = ResourcePack(textures) if textures else None
     frames, steps, path = frames or legend.frames, steps or legend.steps, out or calibrated_weights(world)
     if out and out.exists():
         load_network(out)  # a file of any other kind is never overwritten

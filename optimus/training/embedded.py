@@ -12,7 +12,7 @@ from optimus.core.kernel import Array
 from optimus.training.labels import FLOWERS, KIND_OF_BLOCK, KINDS, LOGS, ORES, label_rays
 from optimus.training.legend import load_legend
 from optimus.training.samples import RAYS, Sample
-from optimus.training.scenes import Site
+from optimus.training.scenes import Scenes
 from optimus.worlds.overworld.boxes import cubes
 from optimus.worlds.overworld.drops import DROP_SIDE
 from optimus.worlds.overworld.herds import Herds
@@ -42,7 +42,7 @@ def samples(seed: int, styles: Sequence[int], pack: ResourcePack | None = None) 
         yield from itertools.chain(site.above_ground(), site.wildlife(), site.underground())
 
 
-class EmbeddedSite(Site):
+class EmbeddedSite(Scenes):
     def __init__(self, rng: np.random.Generator, styles: Sequence[int], pack: ResourcePack | None) -> None:
         legend = load_legend()
         terrain = Terrain(legend.game, int(rng.integers(2**62)))

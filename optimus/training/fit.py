@@ -44,7 +44,7 @@ def fit(
 ) -> Iterator[float]:
     """Train in place, on the network's device, and yield each step's loss.
 
-    `stream` comes shuffled. `steps` may start late, to resume. `weights` names the kinds that count for more than others.
+    `stream` comes shuffled. `steps` may start late, to resume. `weights` has the kinds that count for more.
     """
     device = next(network.parameters()).device
     kernels = [layer.conv.weight for layer in network.modules() if isinstance(layer, Layer)]

@@ -1,5 +1,6 @@
 """Scenes of any world that has a `Stage`, labelled by the game's own rays."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 from typing import Any
@@ -9,15 +10,17 @@ import numpy as np
 
 from optimus.controller.network import GRID
 from optimus.core.contract import EMPTY
+from optimus.core.errors import ServiceError
 from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
 from optimus.training.labels import LABELLED_RANGE
 from optimus.training.legend import NO_KIND, Legend
 from optimus.training.samples import Sample
-from optimus.training.scenes import Site
+from optimus.training.scenes import Scenes
 from optimus.worlds.stage import Stage
 
 RADIUS, BELOW, ABOVE = 15, 20, 16  # a site, around its middle
 FARTHEST = 3000  # blocks from the start, for another biome
+PATIENCE = 3
 HIGHEST = 70  # above the sea, for the ground
 FEWEST_RAYS, BURIED = 40, 0.1  # a frame with fewer rays that go so far was taken from inside a block
 
@@ -27,17 +30,20 @@ class _PlayerDied(Exception):
 
 
 def staged_samples(env: gymnasium.Env[Any, Any], stage: Stage, legend: Legend, first_seed: int) -> Iterator[Sample]:
-    """An endless stream. From each world: where a player starts, somewhere far off, and the depth of one of its ores."""
+    """Without end. From each world: where a player starts, somewhere far off, and the depth of one of its ores."""
+    barren = 0
     for seed in itertools.count(first_seed):
         rng = np.random.default_rng(seed)
         start = cell_at(env.reset(seed=seed)[0]["location_stats"]["pos"].tolist())
-        try:
+        barren += 1
+        with contextlib.suppress(_PlayerDied):
             for sample in _tour(stage, legend, start, rng):
                 usable = (sample.kinds != NO_KIND) & (sample.distances > BURIED)
                 if np.count_nonzero(usable) >= FEWEST_RAYS:
+                    barren = 0
                     yield sample.keeping(usable)
-        except _PlayerDied:
-            continue
+        if barren == PATIENCE:
+            raise ServiceError(f"{PATIENCE} worlds in a row gave no labelled frame. 'optimus doctor' checks the rays.")
 
 
 def _tour(stage: Stage, legend: Legend, start: Cell, rng: np.random.Generator) -> Iterator[Sample]:
@@ -55,7 +61,7 @@ def _ground_at(stage: Stage, legend: Legend, x: int, z: int) -> Cell:
     return shifted(sea, dy=int(np.argmax(column == EMPTY)))
 
 
-class StagedSite(Site):
+class StagedSite(Scenes):
     def __init__(self, stage: Stage, legend: Legend, middle: Cell, rng: np.random.Generator) -> None:
         self._stage, bottom = stage, min(vein.low for vein in legend.game.veins.values())
         low = middle[0] - RADIUS, max(middle[1] - BELOW, bottom), middle[2] - RADIUS

@@ -20,7 +20,9 @@ def test_the_shipped_weights_are_small():
 
 @pytest.mark.parametrize("distortion", [0, 1])
 def test_it_reads_styles_that_it_never_saw(perception, distortion):
-    near = score(perception, itertools.islice(samples(HELD_OUT_SEED, HELD_OUT_STYLES), 500), distortion)["within_reach"]
+    near = score(perception, load_legend(), itertools.islice(samples(HELD_OUT_SEED, HELD_OUT_STYLES), 500), distortion)[
+        "within_reach"
+    ]
     assert near["right_kind"] > 0.85
     assert near["right_cell"] > 0.8
 

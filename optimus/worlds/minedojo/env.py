@@ -86,11 +86,13 @@ class MineDojo(gymnasium.Env[Observation, Mapping[str, Any]]):
             if stack.item in start.uses_left
         ]
         mission.command(QUIET, *worn_down)
-        return mission.observe(self.game.body), self._info(self._play.clock) | ({"goal": task.goal} if task else {})
+        return mission.caught_up().observe(self.game.body), self._info(self._play.clock) | (
+            {"goal": task.goal} if task else {}
+        )
 
     def step(self, action: Mapping[str, Any]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         keys, play = spaces.read_action(action, self.item_names), self._running_play()
-        clock, mission = play.clock, play.clock.mission
+        clock, mission = play.clock, play.clock.mission.caught_up()
         refusals = [] if mission.death or clock.is_out_of_time else play.act(keys)
         info = self._info(clock) | ({"refused": "; ".join(refusals)} if refusals else {})
         return mission.observe(self.game.body), 0.0, mission.death is not None, clock.is_out_of_time, info

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, Self
 
 from optimus.core.contract import Observation
 from optimus.core.errors import ServiceError
@@ -32,6 +32,7 @@ class Mission:
         self._idle = dict(self._simulator.action_space.no_op())
         self.is_running, self.success = True, False
         self.death: str | None = None
+        self._lag = 0
         with self._guarded("did not start"):
             self._task.reset()
         self.state = self._last_alive = self._latest()
@@ -50,11 +51,16 @@ class Mission:
             self.success |= bool(getattr(self._task, "is_successful", False))
 
     def command(self, *lines: str) -> None:
-        """Types each into the chat, and waits for the last to show."""
+        """Types each into the chat. It shows once the mission has caught up."""
         for line in lines:
             self.tick({"chat": line})
-        for _ in range(LAG):
+        self._lag = LAG
+
+    def caught_up(self) -> Self:
+        while self._lag:
+            self._lag -= 1
             self.tick()
+        return self
 
     def observe(self, body: Body) -> Observation:
         """After a death it stays the last before it, so that nothing of the respawned player shows."""

@@ -22,7 +22,7 @@ from optimus.worlds.stage import Labels
 SCANNED: Cell = (5, 12, 5)  # the voxels that the game reports, from the player's cell onwards
 FILLED: Cell = (32, 32, 32)  # the most that one command may set
 TOP = 255
-NEARBY, LOADING_TICKS = 16, 40  # after a longer move, chunks must be made, sent and meshed
+NEARBY, LOADING_TICKS = 44, 40  # after a longer move, chunks must be made, sent and meshed
 ARRIVED = 1.0
 
 
@@ -37,7 +37,7 @@ class MineDojoStage:
 
     def labels(self, pixels: Array, grid: tuple[int, int]) -> Labels:
         self._check_lidar()
-        return labels_of(self._mission().state, self._game, read_pixels(pixels, grid), grid)
+        return labels_of(self._mission().caught_up().state, self._game, read_pixels(pixels, grid), grid)
 
     def move_to(self, feet: Point, pitch: float, yaw: float) -> Observation:
         self._teleport(validated(Pose, {"position": feet, "pitch": pitch, "yaw": yaw}))
@@ -72,7 +72,7 @@ class MineDojoStage:
         line = "/tp " + " ".join(f"{value:.4f}" for value in (*pose.position, wrapped(pose.yaw), pose.pitch))
         is_far = math.dist(mission.state.feet, pose.position) > NEARBY
         mission.command(*[line] * (LOADING_TICKS if is_far else 1))  # repeated, or the player would fall meanwhile
-        if math.dist(mission.state.feet, pose.position) > ARRIVED:
+        if math.dist(mission.caught_up().state.feet, pose.position) > ARRIVED:
             raise ServiceError(f"Minecraft did not carry out {line}")
 
     def _check_lidar(self) -> None:
