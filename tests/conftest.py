@@ -17,9 +17,10 @@ settings.load_profile("repeatable")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _away_from_the_users_memory(tmp_path_factory):
+def _away_from_the_users_files(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OPTIMUS_MEMORY", str(tmp_path_factory.mktemp("default_memory")))
+        patch.setenv("OPTIMUS_WEIGHTS", str(tmp_path_factory.mktemp("calibrated")))
         yield
 
 

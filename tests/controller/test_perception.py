@@ -9,6 +9,7 @@ from optimus.controller.perception import LearnedPerception
 from optimus.controller.weights import EMBEDDED
 from optimus.core.errors import InputError
 from optimus.training.embedded import samples
+from optimus.training.legend import load_legend
 from optimus.training.oracle import TrueLabels
 from optimus.training.score import score
 from optimus.training.train import HELD_OUT_SEED, HELD_OUT_STYLES
@@ -20,9 +21,8 @@ def test_the_shipped_weights_are_small():
 
 @pytest.mark.parametrize("distortion", [0, 1])
 def test_it_reads_styles_that_it_never_saw(perception, distortion):
-    near = score(perception, load_legend(), itertools.islice(samples(HELD_OUT_SEED, HELD_OUT_STYLES), 500), distortion)[
-        "within_reach"
-    ]
+    frames = itertools.islice(samples(HELD_OUT_SEED, HELD_OUT_STYLES), 500)
+    near = score(perception, load_legend(), frames, distortion)["within_reach"]
     assert near["right_kind"] > 0.85
     assert near["right_cell"] > 0.8
 

@@ -86,9 +86,8 @@ class MineDojo(gymnasium.Env[Observation, Mapping[str, Any]]):
             if stack.item in start.uses_left
         ]
         mission.command(QUIET, *worn_down)
-        return mission.caught_up().observe(self.game.body), self._info(self._play.clock) | (
-            {"goal": task.goal} if task else {}
-        )
+        info = self._info(self._play.clock) | ({"goal": task.goal} if task else {})
+        return mission.caught_up().observe(self.game.body), info
 
     def step(self, action: Mapping[str, Any]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         keys, play = spaces.read_action(action, self.item_names), self._running_play()

@@ -99,7 +99,10 @@ def test_use_never_opens_a_screen(dojo, block):
     run.put(block, 2, 2, 0)
     assert "screen" in run.act(camera=[0, -90], use=1)
     run.stage.move_to((-5.5, run.simulation.player.position[1], 0.5), 0, -90)
-    assert "screen" in run.act(forward=1, use=1, ticks=20)  # it comes into reach on the way
+    assert "screen" in run.act(forward=1, use=1, ticks=20)
+    run.stage.move_to((0.5, run.simulation.player.position[1], 0.5), 0, -90)
+    run.give("stick", 1)
+    assert run.act(use=1, ticks=3) is None
     assert not run.game.is_screen_open
 
 
