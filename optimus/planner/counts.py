@@ -1,6 +1,7 @@
 """Reads how many a task asks for: "3", "twenty one", "a dozen", "two stacks of", "x5"."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from optimus.core.errors import InputError
@@ -34,15 +35,28 @@ def checked_count(count: int) -> int:
     return count
 
 
+def count_readings(words: list[str]) -> Iterator[tuple[Count, list[str]]]:
+    """The count that `words` begin with and then any that they end with, each with the other words.
+
+    A number at the end may be part of a name, as in "music disc 13", so it is read second.
+    """
+    yield read_count(words)
+    rest = _without_article(words)
+    if rest[1:] and _DIGITS.fullmatch(rest[-1]):
+        yield Count(_pop_digits([rest.pop()])), rest[:-1] if rest[-1] == "x" else rest
+
+
 def read_count(words: list[str]) -> tuple[Count, list[str]]:
-    """The count that `words` begin or end with, and the other words."""
-    if words[1:] and re.fullmatch(r"x\d+", words[-1], re.ASCII):
-        return Count(int(words[-1][1:])), words[:-1]
-    rest = words[1:] if words and words[0] in _ARTICLES else words[:]
+    """The count that `words` begin with, and the other words."""
+    rest = _without_article(words)
     number = _pop_digits(rest) if rest and _DIGITS.fullmatch(rest[0]) else _pop_words(rest)
-    if rest[1:2] == ["of"] and rest[0] in _MEASURES:
-        return Count(number, rest[0].startswith("stack")), rest[2:]
+    if rest[1:] and rest[0] in _MEASURES:
+        return Count(number, rest[0].startswith("stack")), rest[2:] if rest[1] == "of" else rest[1:]
     return Count(number), rest[1:] if rest[:1] == ["x"] else rest
+
+
+def _without_article(words: list[str]) -> list[str]:
+    return words[1:] if words and words[0] in _ARTICLES else words[:]
 
 
 def _pop_digits(words: list[str]) -> int:
@@ -53,8 +67,15 @@ def _pop_digits(words: list[str]) -> int:
 
 
 def _pop_words(words: list[str]) -> int:
-    """Reads a number under a hundred, a scale, or one after the other: "sixty four", "dozen", "two hundred"."""
+    """As in "sixty four", "dozen" or "two hundred and five"."""
     number = _NUMBERS[words.pop(0)] if words and words[0] in _NUMBERS else 1
     if number >= 20 and words and 0 < _NUMBERS.get(words[0], 0) < 10:
         number += _NUMBERS[words.pop(0)]
-    return number * _SCALES[words.pop(0)] if words and words[0] in _SCALES else number
+    if not words or words[0] not in _SCALES:
+        return number
+    scale = _SCALES[words.pop(0)]
+    after = words[1:] if words[:1] == ["and"] else words[:]
+    if scale >= 100 and after and after[0] in _NUMBERS and (remainder := _pop_words(after)) < scale:
+        words[:] = after
+        return number * scale + remainder
+    return number * scale

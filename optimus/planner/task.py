@@ -2,13 +2,14 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
 from optimus.core.errors import InputError
 from optimus.core.game import Game
 from optimus.core.goal import Goal
-from optimus.planner.counts import read_count
+from optimus.planner.counts import count_readings
 
 MAX_LENGTH = 200
 
@@ -16,8 +17,13 @@ _MINING = {"mine", "dig", "break", "chop", "cut", "harvest"}
 _SMELTING = {"smelt", "cook"}
 _GETTING = {"craft", "make", "build", "create", "get", "obtain", "collect", "gather", "find", "fetch", "acquire"}
 _PADDING = {"please", "i", "me", "need", "want", "go", "down", "up", "and", "then", "to", "for"}
+_PADDING |= {"can", "could", "would", "you", "d", "like"}  # "I'd" is two words
 _SPELLINGS = {"golden": "gold", "wooden": "wood", "armour": "armor", "grey": "gray", "pickax": "pickaxe", "ax": "axe"}
 _PLURALS = {"s": "", "es": "", "ies": "y", "ves": "f"}
+_TYPOGRAPHY = str.maketrans(
+    {"\N{MULTIPLICATION SIGN}": " x ", "\N{RIGHT SINGLE QUOTATION MARK}": "'", "\N{EN DASH}": "-", "\N{HYPHEN}": "-"}
+)
+_QUOTES = "\"'`\N{LEFT SINGLE QUOTATION MARK}\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
 
 
 def parse_task(text: str, game: Game) -> Goal:
@@ -26,10 +32,10 @@ def parse_task(text: str, game: Game) -> Goal:
     verbs: set[str] = set()
     # An item may begin with a verb, as cut sandstone does, so try for an item before reading each word as a verb.
     while True:
-        count, name = read_count(words)
-        if items := _items_called(name, game):
-            item, *alternatives = _outcome(items, verbs, game)
-            return Goal(item, count.of(game.items[item]), tuple(alternatives))
+        for count, name in count_readings(words):
+            if items := _items_called(name, game):
+                item, *alternatives = _outcome(items, verbs, game)
+                return Goal(item, count.of(game.items[item]), tuple(alternatives))
         if not words or words[0] not in _MINING | _SMELTING | _GETTING | _PADDING:
             raise _unknown(name, game)
         verbs.add(words.pop(0))
@@ -51,8 +57,10 @@ def parse_item(text: str, game: Game) -> str:
 def _words(text: str) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise InputError(f"The text is longer than {MAX_LENGTH} characters. Name one item, as in '3 torches'.")
-    plain = text.lower().replace("minecraft:", "").strip().rstrip(".!?").removesuffix("please").rstrip(", ")
-    return re.sub(r"_|(?<=[a-z])[-',]", " ", plain).split()
+    visible = "".join(each for each in unicodedata.normalize("NFKC", text) if unicodedata.category(each) != "Cf")
+    plain = visible.lower().translate(_TYPOGRAPHY).replace("minecraft:", "").strip().rstrip(f".!?{_QUOTES}")
+    words = re.sub(r"_|(?<=[a-z])(?:[-',=]|:\s)", " ", plain.removesuffix("please").rstrip(", ")).split()
+    return [bare for word in words if (bare := word.strip(_QUOTES))]
 
 
 def _items_called(words: list[str], game: Game) -> tuple[str, ...]:

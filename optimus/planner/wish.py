@@ -1,7 +1,5 @@
 """Turns a wish in free words, such as "something to carry water in", into a goal."""
 
-import re
-
 from optimus.backbones.backbone import Backbone, Form, Request, consult
 from optimus.backbones.prompts import prompt
 from optimus.core.errors import InputError
@@ -28,7 +26,7 @@ def read_wish(text: str, game: Game, backbone: Backbone | None, emit: Listener) 
     # After the namespace, a small model thinks in ids. Without it, one that would begin with "an" ends at "andesite".
     form = Form({"item": tuple(f"minecraft:{item}" for item in (*game.items, NONE)), "count": range(1, 1000)})
     reply = consult(backbone, Request((prompt("wish", wish=text, none=NONE),), REPLY_TOKENS, form), "wish", 0, emit)
-    answer = re.sub(r" (\d+)$", r" x\1", reply.text.strip(" \n`*\"'."))  # as a task gives its count
+    answer = reply.text.strip(" \n`*\"'.")
     try:
         goal = parse_task("" if reply.flaw else answer, game)
     except InputError:

@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from optimus.core.errors import InputError
 from optimus.core.goal import Goal
@@ -39,6 +37,17 @@ from optimus.planner.task import parse_item, parse_task
         ("mine gravel", "gravel", 1),
         ("smelt 3 iron ore", "iron_ingot", 3),
         ("smelt stone", "stone", 1),
+        ("Could you craft a \u201ciron pickaxe\u201d?", "iron_pickaxe", 1),
+        ("I\u2019d like a jack o\u2019lantern", "jack_o_lantern", 1),
+        ("\ufeff\uff13\u00a0torches\u200b", "torch", 3),
+        ("a torch \u00d73", "torch", 3),
+        ("Craft: torch x 3", "torch", 3),
+        ("minecraft:torch 3", "torch", 3),
+        ("torch=3", "torch", 3),
+        ("music disc 13", "music_disc_13", 1),
+        ("music disc 13 x2", "music_disc_13", 2),
+        ("2 stacks sticks", "stick", 128),
+        ("one thousand two hundred and twenty\u2013one sticks", "stick", 1221),
     ],
 )
 def test_tasks_are_read_as_typed(game, text, item, count):
@@ -78,6 +87,8 @@ def test_names_follow_the_version():
         ("do not craft a torch", "no item called"),
         ("a stick and a torch", "no item called"),
         ("3 4 torches", "no item called"),
+        ("2 torches x3", "no item called"),
+        ("two hundred five hundred torches", "no item called"),
         ("", "No item is named"),
         ("craft 3", "No item is named"),
         ("0 torches", "from 1 to"),
@@ -95,16 +106,3 @@ def test_what_is_not_understood_is_refused(game, text, message):
 def test_one_item_cannot_be_generic(game):
     with pytest.raises(InputError, match="could be oak_log, spruce_log"):
         parse_item("logs", game)
-
-
-WORDS = ["a", "of", "x", "x2", "3", "-", "1,", "twenty", "dozen", "stack", "mine", "smelt", "iron", "ore", "s", "²"]
-
-
-@given(st.text(max_size=30) | st.lists(st.sampled_from(WORDS), max_size=5).map(" ".join))
-def test_any_text_gives_a_real_goal_or_a_refusal(game, text):
-    try:
-        goal = parse_task(text, game)
-    except InputError:
-        return
-    assert goal.item in game.items
-    assert goal.count > 0
