@@ -1,6 +1,5 @@
 """The ways to try a task: by the agent's own loop, by a skill of the library, or by code that a backbone writes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Protocol
@@ -15,7 +14,6 @@ from optimus.skills.source import read_skill
 from optimus.skills.tasks import Situation, Task
 from optimus.skills.writer import Draft, Writer
 
-CLAIM = re.compile(r"""\s*Obtains:[^"'\n]*""")
 Name = Literal["plan", "skill", "code"]
 
 
@@ -80,10 +78,8 @@ class ByCode:
     def __call__(self, pursuit: Pursuit) -> None:
         practice, performer, gain = pursuit.practice, pursuit.performer, self.task.gain
         self.code = self.writer.write(self.task, self.now, self.advice, self.last, performer.emit)
-        word = word_for(gain, performer.avatar.game) if gain else None
+        word = word_for(gain, performer.avatar.game) if gain else ""
         # The critic will have verified the task's item, and not whatever the model claims.
-        self.skill = read_skill(
-            CLAIM.sub("", self.code), self.writer.backbone.name, word, f"{self.task.text.capitalize()}."
-        )
+        self.skill = read_skill(self.code, self.writer.backbone.name, word, f"{self.task.text.capitalize()}.")
         self.code = self.skill.source
         practice.follow(self.skill, self.goal, insists=False)

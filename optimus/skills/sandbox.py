@@ -16,8 +16,6 @@ from optimus.skills.host import Output, resume
 from optimus.skills.linking import at, enclosed, program, refuse_shadowing, report
 from optimus.skills.signatures import IMPORTS, Api, skill_stub, stubs
 
-__all__ = ["Limits", "Sandbox", "stubs"]
-
 PATIENCE = 120  # seconds to wait for a worker that says nothing
 WORKERS = 16  # at most. A second starts only if a primitive runs a skill in its turn
 FAULTS_SHOWN = 3

@@ -6,11 +6,9 @@ import textwrap
 
 from optimus.core.skill import BUILTINS, Skill, SkillError, fault, free_names, parse
 
-__all__ = ["MODULES", "SkillError", "code_in", "read_skill"]
-
 MODULES = "collections", "functools", "itertools", "math", "random", "re", "typing"
 LINE_END = re.compile(r"\r\n?")
-OBTAINS = re.compile(r"^[ \t]*Obtains:[ \t]*(.*?)[ \t]*$", re.MULTILINE)
+OBTAINS = re.compile(r"^[ \t]*Obtains:(.*)\n?", re.MULTILINE)
 GOAL = re.compile(r"[\w:]+", re.ASCII)
 FENCED = re.compile(r"```[^\n`]*\n(.*?)(?:```|\Z)", re.DOTALL)
 DEFINITION = re.compile(r"^[ \t]*(?:async )?def \w+ *\(", re.MULTILINE)
@@ -18,7 +16,10 @@ CODE = re.compile(r"[ \t]*(?:def |async def |import \w|from [\w.]+ import |@\w|\
 
 
 def read_skill(source: str, author: str, goal: str | None = None, description: str | None = None) -> Skill:
-    """Its last function is the entry point. `goal` and `description` go into its docstring, where that lacks them."""
+    """Its last function is the entry point, and its docstring gains `description` if it has none.
+
+    A `goal` takes the place of whatever the docstring claims to obtain. An empty one leaves no claim.
+    """
     source = _without_example(LINE_END.sub("\n", source).rstrip() + "\n")
     tree = parse(source)
     entry = _entry_point(tree)
@@ -103,22 +104,24 @@ def _only_defines(statement: ast.stmt) -> bool:
 
 
 def _description(docstring: str) -> str:
-    first_paragraph = re.split(r"\n\s*\n", OBTAINS.sub("", docstring).strip())[0]
+    first_paragraph = re.split(r"\n\s*\n", OBTAINS.sub("\n", docstring).strip())[0]
     return " ".join(first_paragraph.split())
 
 
 def _goal(docstring: str) -> str | None:
     if not (line := OBTAINS.search(docstring)):
         return None
-    if not GOAL.fullmatch(goal := line[1].removesuffix(".")):
+    if not GOAL.fullmatch(goal := line[1].strip().removesuffix(".")):
         raise SkillError(f"`Obtains:` takes one item's id, such as iron_pickaxe, and not {goal[:100]!r}.")
     return goal
 
 
 def _completed(docstring: str, goal: str | None, description: str | None) -> str:
     opening = "" if _description(docstring) else " ".join((description or "").split())
-    closing = f"Obtains: {goal}" if goal and not OBTAINS.search(docstring) else ""
-    return "\n\n".join(filter(None, (opening, docstring, closing)))
+    completed = "\n\n".join(filter(None, (opening, docstring)))
+    if goal is None or [claim.strip() for claim in OBTAINS.findall(completed)] == [goal] * bool(goal):
+        return completed
+    return "\n\n".join(filter(None, (OBTAINS.sub("", completed).strip(), goal and f"Obtains: {goal}")))
 
 
 def _with_docstring(source: str, tree: ast.Module, docstring: str) -> str:
@@ -130,6 +133,7 @@ def _with_docstring(source: str, tree: ast.Module, docstring: str) -> str:
         source = ast.unparse(tree) + "\n"
         return _with_docstring(source, parse(source), docstring)
     text = re.sub(r'\\|"(?="|\Z)', r"\\\g<0>", docstring) + "\n" * ("\n" in docstring)
+    text = "".join(each if each.isprintable() or each == "\n" else repr(each)[1:-1] for each in text)
     literal = textwrap.indent(f'"""{text}"""', indent)
     before, after = lines[: first.lineno - 1], lines[first.lineno - 1 :]
     if ast.get_docstring(entry) is not None:

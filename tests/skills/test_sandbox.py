@@ -13,9 +13,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from optimus.controller.failure import StepFailedError
 from optimus.core.errors import ServiceError
-from optimus.core.skill import PERSON
-from optimus.skills.sandbox import Limits, Sandbox, stubs
-from optimus.skills.source import SkillError, read_skill
+from optimus.core.skill import PERSON, SkillError
+from optimus.skills.sandbox import Limits, Sandbox
+from optimus.skills.signatures import stubs
+from optimus.skills.source import read_skill
 
 RUN_ONE = """
 import os, psutil

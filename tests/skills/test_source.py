@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from optimus.core.skill import COMPILED, PERSON
-from optimus.skills.source import SkillError, code_in, read_skill
+from optimus.core.skill import COMPILED, PERSON, SkillError
+from optimus.skills.source import code_in, read_skill
 
 SOURCE = '''import math
 
@@ -38,7 +38,7 @@ BARE = [
 
 
 def test_the_source_says_everything():
-    skill = read_skill(SOURCE, PERSON, goal="stick", description="Something else.")
+    skill = read_skill(SOURCE, PERSON, goal="planks", description="Something else.")
     assert (skill.name, skill.source, skill.description) == ("get_planks", SOURCE, "Craft planks from logs.")
     assert (skill.goal, skill.calls, skill.takes_count) == ("planks", ("craft", "get_log"), True)
     assert skill.key == read_skill(SOURCE.replace("\n", "\r\n"), COMPILED).key != read_skill(SOURCE + "#", PERSON).key
@@ -49,8 +49,16 @@ def test_what_the_docstring_lacks_is_written_into_it():
     assert (
         skill.source == 'def work():\n    """Chop a tree.\n\n    Obtains: log\n    """\n    # first\n    mine("log")\n'
     )
-    skill = read_skill('def work():\n    """Obtains: log"""', COMPILED, "dirt", "Chop a tree.")
+    skill = read_skill('def work():\n    """Obtains: log"""', COMPILED, None, "Chop a tree.")
     assert (skill.description, skill.goal, skill.takes_count) == ("Chop a tree.", "log", False)
+
+
+@pytest.mark.parametrize("claim", ["planks", "some planks, I hope"])
+@pytest.mark.parametrize("goal", ["stick", ""])
+def test_a_given_goal_takes_the_place_of_the_claim(claim, goal):
+    skill = read_skill(SOURCE.replace("Obtains: planks", f"Obtains: {claim}"), PERSON, goal)
+    assert (skill.goal, skill.description) == (goal or None, "Craft planks from logs.")
+    assert read_skill(skill.source, PERSON) == skill
 
 
 @given(st.sampled_from(BARE), st.sampled_from([None, "log"]), st.text("a é\"'\\\n#{", max_size=8))
