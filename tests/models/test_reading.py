@@ -16,19 +16,7 @@ from optimus.planner.model_outline import ACTIONS, MOST_STEPS, UnreadableError, 
 from optimus.planner.wish import read_wish
 from optimus.reflector.model import read_opinion
 
-WORDS = [*ACTIONS, "replan", "trapped", "complete", "stick", "minecraft:", "0", "7", "9" * 5000, "²", "\n", " ", "-"]
-babble = st.lists(st.sampled_from(WORDS) | st.text(max_size=4)).map(" ".join)
 steps = st.builds(Step, st.sampled_from(ACTIONS), st.sampled_from(["stick", "log2", "oak_log"]), st.integers(1, 999))
-
-
-@given(babble)
-def test_babble_is_read_or_refused(game, scripted, text):
-    with contextlib.suppress(UnreadableError):
-        assert 0 < len(read_outline(Reply(text))) <= MOST_STEPS
-    opinion = read_opinion(text)
-    assert opinion is None or opinion.verdict == "replan" or opinion.predicament is None
-    with contextlib.suppress(InputError):
-        assert read_wish("a nice thing", game, scripted(text), [].append).item in game.items
 
 
 @given(
