@@ -52,8 +52,7 @@ class Notebook(Memory):
     """Keeps the last lesson, and recalls nothing."""
 
     def learn(self, lesson: Lesson, *, filters: bool = True) -> None:
-        cases = (replace(c, clip=replace(c.clip, frames=tuple(keyframes(c.clip.frames)))) for c in lesson.cases)
-        self.lesson = replace(lesson, cases=tuple(cases))
+        self.lesson = lesson
 
 
 def trials(suite: str, seeds: Iterable[int]) -> list[Trial]:
@@ -70,7 +69,9 @@ def play(trial: Trial) -> Lesson:
     with trial.conditions.make_env() as env:
         episode = agent.run(task.goal, env, trial.world_seed, max_ticks=task.max_ticks, options=trial.start)
     print(f"{task.name}, seed {trial.seed}: {episode.ending} at {episode.ticks} {episode.detail or ''}", flush=True)
-    return agent.memory.lesson
+    lesson = agent.memory.lesson
+    cases = (replace(c, clip=replace(c.clip, frames=tuple(keyframes(c.clip.frames)))) for c in lesson.cases)
+    return replace(lesson, cases=tuple(cases))
 
 
 @cache
