@@ -1,13 +1,12 @@
 """Sits an exam, or the rest of one. An outage stops it, and the question under way is not scored."""
 
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
 from optimus.backbones.load import load_backbone
 from optimus.core.errors import InputError
 from optimus.core.experience import VERDICTS
-from optimus.evaluation.config import PACKAGE, Build
+from optimus.evaluation.config import Build
 from optimus.evaluation.exams.folder import ExamFolder
 from optimus.evaluation.exams.marking import ExamReport, answer, summarise
 from optimus.evaluation.exams.paper import Paper, Question, sample
@@ -23,7 +22,7 @@ def sit(paper: Paper, out: Path, memory: Path | None = None, say: Callable[[str]
     folder = ExamFolder(out)
     with Memory.open(memory, learns=False) if memory else Memory.starter() as recollection:
         questions = sample(_questions(paper, recollection), paper.limit)
-        settings = {**paper.model_dump(mode="json"), "memory": recollection.name, "prompts": _prompts()}
+        settings = {**paper.model_dump(mode="json"), "memory": recollection.name}
         with folder.claimed(settings | dict(Build.installed())):
             answers = folder.answers()
             for number, question in enumerate(questions, 1):
@@ -49,8 +48,3 @@ def _questions(paper: Paper, memory: Memory) -> list[Question]:
     judge = ModelJudge(load_backbone(paper.backbone), memory) if paper.backbone else CaseJudge()
     questions = reflection_questions(judge, held_out(), memory, paper.without)
     return [question for question in questions if question.group in (paper.groups or VERDICTS)]
-
-
-def _prompts() -> str:
-    files = sorted(PACKAGE.glob("data/prompts/*"))
-    return hashlib.sha256(b"\0".join(map(Path.read_bytes, files))).hexdigest()[:16]
