@@ -1,5 +1,7 @@
 import os
+import resource
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import settings
@@ -83,3 +85,19 @@ class Scripted:
 @pytest.fixture(scope="session")
 def scripted():
     return Scripted
+
+
+@pytest.fixture
+def disk_full_at():
+    """Within it, no file grows past so many bytes."""
+
+    @contextmanager
+    def limited(size):
+        usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, usual[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+    return limited

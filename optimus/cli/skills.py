@@ -36,7 +36,7 @@ def list_(memory: MemoryPath = None, as_json: AsJson = False) -> None:
 @app.command()
 def search(
     text: Annotated[list[str], typer.Argument(help="What is wanted, such as 'something to dig gold with'.")],
-    count: Annotated[int, typer.Option(min=1, help="How many to list.")] = 5,
+    count: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many to list.")] = 5,
     memory: MemoryPath = None,
     as_json: AsJson = False,
 ) -> None:

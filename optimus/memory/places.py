@@ -29,6 +29,8 @@ def database_at(path: Path, *, writes: bool) -> Database:
             path.mkdir(parents=True, exist_ok=True)
     if writes and file == path:
         raise InputError(f"{path} is a file. A memory that learns is a directory.")
+    if writes and not all(os.access(each, os.W_OK) for each in (path, file or path)):  # or an episode would be lost
+        raise InputError(f"{path} is read-only, so that memory cannot learn. Copy it, or use it without learning.")
     if writes or file:
         return Database.open(file or path / FILE, writes=writes)
     if is_default(path):  # as it will be once something opens it to learn

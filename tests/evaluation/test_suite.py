@@ -103,3 +103,17 @@ def test_seeds_read_back_as_they_are_written(seeds):
 def test_bad_seeds_are_refused(text):
     with pytest.raises(InputError, match=r"[Ss]eeds"):
         parse_seeds(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        pytest.param("a = " + "[" * 10_000, "nested too deeply", id="deep"),
+        pytest.param("#" * 1_000_001, "more than 1,000,000 bytes", id="long"),
+        pytest.param(f"groups.a.tasks = {[1] * 1000}", "and 995 more$", id="all wrong"),
+    ],
+)
+def test_a_huge_suite_gets_a_short_refusal(tmp_path, text, message):
+    (tmp_path / "huge.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        load_suite(tmp_path / "huge.toml")

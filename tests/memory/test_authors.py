@@ -30,7 +30,9 @@ def teach(root, game):
 
 
 def test_plans_and_pairs_arrive_in_our_words_and_only_once(root, teach, memory, views):
-    (root / "plan/success/Craft_a_stone_sword.json").write_text(json.dumps({"plan": [EPISODE, {"steps": 3}]}))
+    (root / "plan/success/Craft_a_stone_sword.json").write_text(
+        json.dumps({"plan": [EPISODE, {"steps": 3}]}), "utf-8-sig"
+    )
     for age, frame in zip(("old", "new"), views["sea"], strict=False):
         cv2.imwrite(str(root / f"reflection/img/chop trees_{age}.jpg"), cv2.resize(frame, (640, 360))[..., ::-1])
     pairs = {"ocean": {"done": [], "replan": [["chop trees_old.jpg", "chop trees_new.jpg"], ["chop trees_old.jpg"]]}}

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from optimus.backbones.clip_files import DEFAULT_CLIP
-from optimus.core.errors import InputError
+from optimus.core.errors import InputError, ServiceError
 from optimus.core.experience import Lesson, Signs
+from optimus.core.goal import Goal
 from optimus.memory import index
 from optimus.memory.index import Index, Shelf
 from optimus.memory.memory import Memory
@@ -154,3 +155,38 @@ def test_one_bad_row_undoes_an_import(taught, memory, tmp_path, change):
     with pytest.raises(InputError, match="Cannot import"), Memory.open(file, learns=False) as spoilt:
         memory.absorb(spoilt)
     assert memory.name == "empty"
+
+
+@pytest.mark.parametrize(
+    ("statement", "use"),
+    [
+        ("UPDATE plans SET body = '{'", lambda memory: memory.similar_plan("a stick", Goal("stick"))),
+        ("UPDATE evidence SET body = '{}'", lambda memory: memory.evidence("1.16.5")),
+        ("UPDATE clips SET signs = x'00'", lambda memory: memory.case(1)),
+        ("UPDATE frames SET image = 'text'", lambda memory: memory.case(1)),
+        ("UPDATE clips SET vector = x'0000'", lambda memory: memory.search("a tree")),
+        ("INSERT OR REPLACE INTO settings VALUES ('max_mb', 'lots')", Memory.stats),
+    ],
+)
+def test_a_damaged_row_is_named(taught, tmp_path, statement, use):
+    taught.copy_to(tmp_path / FILE)
+    sql(tmp_path / FILE, statement)
+    with pytest.raises(InputError, match="The memory is damaged"), Memory.open(tmp_path, learns=False) as damaged:
+        use(damaged)
+
+
+def test_a_full_disk_changes_neither_the_memory_nor_an_earlier_export(memory, taught, tmp_path, disk_full_at):
+    (export := tmp_path / "export.sqlite").write_text("earlier")
+    with pytest.raises(ServiceError), disk_full_at(memory.file.stat().st_size):
+        memory.absorb(taught)
+    with pytest.raises(ServiceError), disk_full_at(50_000):
+        taught.export(export)
+    assert (memory.name, export.read_text()) == ("empty", "earlier")
+    memory.absorb(taught)
+    assert memory.name == taught.name
+
+
+def test_a_read_only_memory_is_refused_before_it_would_learn(memory, monkeypatch):
+    monkeypatch.setattr("os.access", lambda path, mode: path != memory.file)  # no permission holds root back
+    with pytest.raises(InputError, match="is read-only"):
+        Memory.open(memory.file.parent)

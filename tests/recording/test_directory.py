@@ -3,7 +3,7 @@ import json
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
-from optimus.core.errors import InputError
+from optimus.core.errors import InputError, ServiceError
 from optimus.core.events import Acted
 from optimus.recording.directory import RunDirectory
 
@@ -81,10 +81,33 @@ def test_fresh_directories_differ(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [(None, "No such file"), ("{", "Expecting"), ('{"format": 3, "task": "dirt"}', "format")]
+    ("text", "message"),
+    [(None, "No such file"), ("{", "Expecting"), ('{"format": 3, "task": "dirt"}', "format 3.*Upgrade")],
 )
 def test_a_missing_broken_or_newer_config_is_named(tmp_path, text, message):
     if text:
         (tmp_path / "config.json").write_text(text)
     with pytest.raises(InputError, match=f"Cannot read.*{message}"):
         RunDirectory(tmp_path).config()
+
+
+def test_a_run_that_filled_the_disk_can_be_read(directory, config, play, disk_full_at):
+    actions = [event for event in play(config.make_env()) if isinstance(event, Acted)]
+    with directory.log(config) as log, pytest.raises(ServiceError, match="Cannot write actions"), disk_full_at(200):
+        list(map(log, actions))
+    assert len(directory.actions()) == (directory.path / "actions.jsonl").read_bytes().count(b"\n") > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "message"),
+    [
+        ("actions", '{"action": 5}', "action: Input should be"),
+        ("actions", '{"action": {"ticks": "4"}}', "ticks: Input should be"),
+        ("events", '{"event": "Plan"}', "no event 'Plan'"),
+        ("events", '{"event": "Said", "tick": 0}', "text: Field required"),
+    ],
+)
+def test_a_line_edited_by_hand_is_named(tmp_path, name, line, message):
+    (tmp_path / f"{name}.jsonl").write_text(f"\n{line}\n")
+    with pytest.raises(InputError, match=f"line 2 of {name}.*{message}"):
+        getattr(RunDirectory(tmp_path), name)()

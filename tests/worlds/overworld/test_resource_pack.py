@@ -1,6 +1,8 @@
 """Every pack here is made by the test, of plain colours."""
 
 import shutil
+import zipfile
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -9,7 +11,7 @@ from PIL import Image
 
 from optimus.core.errors import InputError
 from optimus.worlds.overworld.palette import IDS
-from optimus.worlds.overworld.resource_pack import FOLDERS, ResourcePack
+from optimus.worlds.overworld.resource_pack import FOLDERS, MOST_BYTES, ResourcePack
 from optimus.worlds.overworld.stage import OverworldStage
 from optimus.worlds.overworld.textures import BOTTOM, SIDE, TOP, make_style
 
@@ -73,8 +75,37 @@ def test_what_is_no_pack_is_refused(tmp_path):
     (tmp_path / "text.zip").write_text("no zip")
     broken = write_pack(tmp_path, NEW)
     (broken / NEW / "stone.png").write_text("no picture")
-    for path, reason in [("missing", "no resource pack"), ("text.zip", "no resource pack"), ("", "no textures")]:
+    for path, reason in [
+        ("missing", "no resource pack"),
+        ("text.zip", "no resource pack"),
+        ("pack/assets", "no textures"),
+    ]:
         with pytest.raises(InputError, match=reason):
             gymnasium.make("optimus/Overworld-v0", textures=tmp_path / path)
     with pytest.raises(InputError, match=r"stone\.png"):
         ResourcePack(broken)
+
+
+def test_a_pack_zipped_with_its_folder_is_found_unless_there_are_several(tmp_path):
+    folder = write_pack(tmp_path / "packs", NEW, stone=plain(RED))
+    assert colours(Path(shutil.make_archive(tmp_path / "one", "zip", folder.parent)), "stone", TOP) == {RED}
+    shutil.copytree(folder, folder.with_name("other"))
+    with pytest.raises(InputError, match="several packs: other, pack"):
+        ResourcePack(folder.parent)
+
+
+def test_textures_of_any_depth_and_shape_keep_their_colour(tmp_path):
+    deep = Image.fromarray(np.full((16, 16), 100 * 257, np.uint16))
+    odd = {"sand": plain(RED, (7, 3)), "dirt": plain(RED).convert("P"), "gravel": plain(RED, (1, 1))}
+    pack = write_pack(tmp_path, NEW, stone=deep, **odd)
+    assert colours(pack, "stone", TOP) == {(100, 100, 100, 255)}
+    assert [colours(pack, block, TOP) for block in odd] == [{RED}] * 3
+
+
+def test_a_texture_that_unpacks_to_too_much_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(f"{NEW}/stone.png", bytes(MOST_BYTES + 1))
+    with pytest.raises(InputError, match=r"stone\.png: it has more than"):
+        ResourcePack(tmp_path / "bomb.zip")
+    with pytest.raises(InputError, match="8192x8192 pixels"):
+        ResourcePack(write_pack(tmp_path, NEW, stone=Image.new("1", (8192, 8192))))
