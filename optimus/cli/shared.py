@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.table import Table
 
 from optimus.core.ablation import ABLATIONS
 from optimus.core.errors import InputError
-from optimus.core.game import Game
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
+    from optimus.core.game import Game
     from optimus.memory.memory import Memory
 
 NOT_ACHIEVED = 1
@@ -37,8 +37,10 @@ Repair = Annotated[bool, typer.Option(help="Whether the graph mends a backbone's
 TokenCap = Annotated[int | None, typer.Option(min=0, help="The most tokens that a served model may use in 24 hours.")]
 
 
-def console(*, stderr: bool = False) -> Console:
+def console(*, stderr: bool = False) -> "Console":
     """A console that prints text as it is, so that brackets in user input are never read as markup."""
+    from rich.console import Console
+
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
@@ -51,6 +53,8 @@ def print_json(report: Mapping[str, Any]) -> None:
 
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.table import Table
+
     table = Table(box=None, pad_edge=False)
     for heading in headings:
         table.add_column(heading, overflow="fold")
@@ -68,7 +72,7 @@ def open_memory(path: Path | None, **options: Any) -> "Memory":
     return Memory.open(path or default_directory(), **options)
 
 
-def parse_inventory(entries: Iterable[str] | None, game: Game) -> Counter[str]:
+def parse_inventory(entries: Iterable[str] | None, game: "Game") -> Counter[str]:
     from optimus.planner.task import parse_item
 
     inventory: Counter[str] = Counter()
