@@ -1,6 +1,5 @@
 """Finds the files of an open_clip model. Only safetensors weights are taken, so nothing is ever unpickled."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from optimus.core.errors import InputError, ServiceError
@@ -33,8 +32,7 @@ def canonical(name: str) -> str:
 def fetch(name: str) -> Path:
     """The folder that holds the model of this canonical name."""
     if name.startswith(HUB):
-        _download(name, CONFIG)
-        return _download(name, WEIGHTS).parent
+        return _download(name)
     for file in (CONFIG, WEIGHTS):
         if not Path(name, file).is_file():
             raise InputError(f"The CLIP model in {name} lacks {file}. Pickled weights are never read.")
@@ -43,19 +41,24 @@ def fetch(name: str) -> Path:
 
 def is_cached(name: str) -> bool:
     """Whether the model at `hf-hub:OWNER/NAME` can be had without a download."""
-    from huggingface_hub import try_to_load_from_cache
+    from optimus.backbones.hub import cached_folder
 
-    return all(isinstance(try_to_load_from_cache(name.removeprefix(HUB), file), str) for file in (CONFIG, WEIGHTS))
+    return all(cached_folder(name.removeprefix(HUB), file) for file in (CONFIG, WEIGHTS))
 
 
-def _download(name: str, file: str) -> Path:
+def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download
 
+    from optimus.backbones.hub import announce_download, cached_folder
+
     repository = name.removeprefix(HUB)
-    with suppress(OSError, ValueError):  # the cache comes first, as newer weights would not match stored vectors
-        return Path(hf_hub_download(repository, file, local_files_only=True))
     try:
-        return Path(hf_hub_download(repository, file))
+        # The cache comes first, as newer weights would not match stored vectors.
+        if (folder := cached_folder(repository, WEIGHTS)) and (folder / CONFIG).exists():
+            return folder
+        progress = announce_download(repository)
+        hf_hub_download(repository, CONFIG)
+        return Path(hf_hub_download(repository, WEIGHTS, **progress)).parent
     except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the disk's
         cause = str(error).strip().partition("\n")[0]
         raise ServiceError(f"Cannot download the CLIP model {name}: {cause}\n{ADVICE}") from error

@@ -14,6 +14,7 @@ from PIL import Image
 
 from optimus.backbones.backbone import Form, Message, Reply, Request
 from optimus.backbones.choices import Choices
+from optimus.backbones.hub import cache_first
 from optimus.backbones.precision import cpu_dtype
 from optimus.core.errors import InputError, ServiceError
 
@@ -132,25 +133,30 @@ class Reading:
 
 
 def _load(source: str) -> tuple[Any, Any]:
-    """Runs no code from the repository, and reads weights only from safetensors."""
     if source.startswith("/") and not Path(source).is_dir():
         raise InputError(f"There is no folder {source}.")
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
-        sees = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
-        kind: Any = transformers.AutoModelForImageTextToText if sees else transformers.AutoModelForCausalLM
-        reader: Any = transformers.AutoProcessor if sees else transformers.AutoTokenizer
-        device = "auto" if torch.cuda.is_available() else "cpu"
-        model = kind.from_pretrained(
-            source, dtype=_dtype(), device_map=device, use_safetensors=True, trust_remote_code=False
-        )
-        processor = reader.from_pretrained(source, trust_remote_code=False)
+        model, processor = cache_first(source, _from_pretrained)
     except (OSError, ValueError) as error:
         unreachable = error.__cause__ and not isinstance(error.__cause__, RepositoryNotFoundError)
         raise (ServiceError if unreachable else InputError)(f"Cannot load hf/{source}: {error}") from None
     if hasattr(getattr(processor, "image_processor", None), "do_image_splitting"):
         processor.image_processor.do_image_splitting = False  # it would enlarge a small frame and cut it into 13
+    return model, processor
+
+
+def _from_pretrained(source: str, **progress: Any) -> tuple[Any, Any]:
+    """Runs no code from the repository, and reads weights only from safetensors."""
+    config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+    sees = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+    kind: Any = transformers.AutoModelForImageTextToText if sees else transformers.AutoModelForCausalLM
+    reader: Any = transformers.AutoProcessor if sees else transformers.AutoTokenizer
+    processor = reader.from_pretrained(source, trust_remote_code=False)
+    device = "auto" if torch.cuda.is_available() else "cpu"
+    model = kind.from_pretrained(
+        source, dtype=_dtype(), device_map=device, use_safetensors=True, trust_remote_code=False, **progress
+    )
     return model, processor
 
 

@@ -1,7 +1,6 @@
 """A small sentence model, as unit vectors of texts. Only safetensors weights are taken, and no code."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -37,18 +36,17 @@ def _embed_batch(texts: Sequence[str]) -> NDArray[np.float32]:
 def _load(name: str) -> tuple[Any, Any]:
     import transformers
 
+    from optimus.backbones.hub import cache_first
     from optimus.backbones.precision import cpu_dtype
 
-    def load(**options: Any) -> tuple[Any, Any]:
-        options["trust_remote_code"] = False
-        model = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=cpu_dtype(), **options)
-        return transformers.AutoTokenizer.from_pretrained(name, **options), model
+    def load(source: str, **progress: Any) -> tuple[Any, Any]:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        options: dict[str, Any] = {"use_safetensors": True, "dtype": cpu_dtype(), "trust_remote_code": False}
+        return tokenizer, transformers.AutoModel.from_pretrained(source, **options, **progress)
 
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    with suppress(OSError, ValueError):  # the cache comes first, as newer weights would not match stored vectors
-        return load(local_files_only=True)
     try:
-        return load()
+        return cache_first(name, load)
     except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the disk's
         cause = str(error).strip().partition("\n")[0]
         raise ServiceError(f"Cannot download {name}, which is needed to add and search skills: {cause}") from error

@@ -1,9 +1,9 @@
 """Shows a run on the terminal as it goes: a live panel, or plain lines when the output is a pipe or a file."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from numba.core import event as numba_events
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.panel import Panel
@@ -28,7 +28,6 @@ from optimus.recording.progress import Progress, clock, spoken, tally, verdict, 
 
 WIDTH = 80
 FRAME_LINES = 8  # of the panel, other than its steps
-COMPILING = "Compiling for this machine. This happens once, and takes about 40 s."
 
 
 @contextmanager
@@ -43,8 +42,13 @@ def watching(console: Console) -> Iterator[Listener]:
 
 @contextmanager
 def noting_compilation(console: Console) -> Iterator[None]:
-    with numba_events.install_listener("numba:compile", _CompileNotice(console)):
+    """Puts what the package logs, about compiling and downloading, on this console."""
+    logger, handler = logging.getLogger("optimus"), _Notices(console)
+    logger.addHandler(handler)
+    try:
         yield
+    finally:
+        logger.removeHandler(handler)
 
 
 class Watch:
@@ -114,16 +118,10 @@ def _line(event: Event) -> str | None:
     return None
 
 
-class _CompileNotice(numba_events.Listener):
-    """numba raises this event only when its cache has nothing to offer."""
-
+class _Notices(logging.Handler):
     def __init__(self, console: Console) -> None:
-        self._console, self._said = console, False
+        super().__init__()
+        self._console = console
 
-    def on_start(self, event: object) -> None:
-        if not self._said:
-            self._said = True
-            self._console.print(Text(COMPILING, "yellow"), soft_wrap=True)
-
-    def on_end(self, event: object) -> None:
-        pass
+    def emit(self, record: logging.LogRecord) -> None:
+        self._console.print(Text(record.getMessage(), "yellow"), soft_wrap=True)

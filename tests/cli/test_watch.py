@@ -1,9 +1,9 @@
 import io
+import logging
 
-import numba
 from rich.console import Console
 
-from optimus.cli.watch import COMPILING, Watch, watching
+from optimus.cli.watch import Watch, watching
 from optimus.core.events import FellBack, Planned, Reflected, Started, StepEnded, StepStarted
 from optimus.core.experience import Opinion
 from optimus.core.goal import Goal, Step
@@ -42,10 +42,9 @@ def test_the_panel_fits_the_terminal_and_keeps_the_current_step_in_view():
         assert text in panel
 
 
-def test_compiling_is_announced_once_and_only_when_it_happens():
-    console = Console(file=io.StringIO(), force_terminal=False)
+def test_notices_of_the_package_go_to_the_console_while_it_is_watched():
+    console, log = Console(file=io.StringIO(), force_terminal=False), logging.getLogger("optimus.backbones.hub")
     with watching(console):
-        assert not console.file.getvalue()
-        for _ in range(2):
-            numba.njit(lambda: 1)()
-    assert console.file.getvalue() == COMPILING + "\n"
+        log.warning("Downloading %s.", "[/a]")
+    log.warning("Later.")
+    assert console.file.getvalue() == "Downloading [/a].\n"
