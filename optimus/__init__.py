@@ -6,8 +6,9 @@ import gymnasium
 
 if TYPE_CHECKING:
     from optimus.agent import Agent
+    from optimus.recipes import Recipes
 
-__all__ = ["Agent"]
+__all__ = ["Agent", "Recipes"]
 
 gymnasium.register("optimus/Overworld-v0", entry_point="optimus.worlds.overworld.env:Overworld")
 gymnasium.register("optimus/Luanti-v0", entry_point="optimus.worlds.luanti.env:Luanti", nondeterministic=True)
@@ -15,9 +16,13 @@ gymnasium.register("optimus/MineDojo-v0", entry_point="optimus.worlds.minedojo.e
 
 
 def __getattr__(name: str) -> Any:
-    """The agent brings in torch and numba, which planning alone has no use for."""
+    """Each is imported when first used: the agent brings in torch and numba, and the recipes networkx."""
     if name == "Agent":
         from optimus.agent import Agent
 
         return Agent
+    if name == "Recipes":
+        from optimus.recipes import Recipes
+
+        return Recipes
     raise AttributeError(f"module 'optimus' has no attribute {name!r}")
