@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 TOO_OLD := Optimus needs Python 3.11 or newer. Name one, as in: make demo PYTHON=python3.12
 
-.PHONY: demo install minedojo test lint
+.PHONY: demo install minedojo test lint bench
 
 demo: install
 	$(BIN)/optimus run "$(TASK)" --seed $(SEED)
@@ -20,6 +20,9 @@ lint: $(INSTALLED)-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+bench: install
+	$(BIN)/python benchmarks/commands.py
 
 install: $(INSTALLED)
 

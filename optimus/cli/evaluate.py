@@ -1,6 +1,7 @@
 """`optimus eval`, `optimus report` and `optimus compare`"""
 
 import os
+import shlex
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -109,6 +110,7 @@ def report(directory: Results, by_task: ByTask = False, as_json: AsJson = False)
     """Print the figures of an evaluation, finished or not, without playing."""
     from optimus.evaluation.directory import EvalDirectory
 
+    _refuse_exams(directory)
     _show(EvalDirectory(directory).report(), by_task, as_json)
 
 
@@ -118,11 +120,19 @@ def compare(first: Results, second: Results, by_task: ByTask = False, as_json: A
     from optimus.evaluation import comparison
     from optimus.evaluation.directory import EvalDirectory
 
+    _refuse_exams(first, second)
     figures = comparison.compare(EvalDirectory(first), EvalDirectory(second))
     if as_json:
         print_json(figures.model_dump())
     else:
         print_comparison(figures, (first, second), by_task)
+
+
+def _refuse_exams(*directories: Path) -> None:
+    from optimus.core.directory import kinds_in
+
+    if any("exam" in kinds_in(directory) for directory in directories):
+        raise InputError(f"An exam has no episodes. See it with: optimus view {shlex.join(map(str, directories))}")
 
 
 def _refuse_for_exam(suite: str, options: list[str]) -> None:

@@ -85,10 +85,9 @@ def parse_inventory(entries: Iterable[str] | None, game: "Game") -> Counter[str]
 
 
 def write_file(path: Path, text: str, *, force: bool) -> None:
-    try:
-        with path.open("w" if force else "x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise InputError(f"{path} exists. Pass --force to replace it.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    from optimus.core.files import explaining, write_whole
+
+    if path.exists() and not force:
+        raise InputError(f"{path} exists. Pass --force to replace it.")
+    with explaining(f"Cannot write {path}"):
+        write_whole(path, text.encode())

@@ -13,7 +13,7 @@ import gymnasium
 from optimus.core.contract import Observation, items_in
 from optimus.core.errors import InputError
 from optimus.core.events import Episode, Event, Listener, Started, StepEnded, StepStarted
-from optimus.core.files import replacing
+from optimus.core.files import explaining, replacing
 from optimus.core.rules import EMBEDDED_WORLD
 from optimus.evaluation.directory import EvalDirectory
 from optimus.evaluation.records import Tape
@@ -66,8 +66,9 @@ class Replay:
                 draft.touch()  # FFmpeg would not find a bad path until the first frame
                 with video.filming(env, draft, speed) as film:
                     return self._play(film.env, film)
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        except OSError:
+            with explaining(f"Cannot write {path}"):
+                raise
 
     @property
     def episode(self) -> Episode:

@@ -7,6 +7,7 @@ from typing import Any
 import gymnasium
 
 from optimus.agent import Agent
+from optimus.backbones.clip_files import fetch
 from optimus.core.events import Episode, Listener
 from optimus.memory.memory import Memory
 from optimus.recording import video
@@ -35,6 +36,8 @@ def record_run(config: RunConfig, directory: RunDirectory, listeners: Sequence[L
         env = Ready(env, config.seed, config.options)
         parts = config.parts(config.token_cap)
         memory = stack.enter_context(Memory.open(config.memory, learns=config.learn))
+        if config.learn and "experience" not in config.without:
+            fetch(memory.stats().clip_model)  # or the episode would be played, and then not remembered
         agent = Agent(game_of(config.world), memory=memory, **parts)
         config = config.model_copy(update={"memory": config.memory.resolve(), "memory_name": memory.name})
         recorders = [stack.enter_context(directory.log(config))]

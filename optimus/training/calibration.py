@@ -92,7 +92,7 @@ def calibrate(
         before, after = (score(each, legend, held_out) for each in (untaught, LearnedPerception(network)))
         is_kept = bool(out) or start != in_use or _merit(after) >= _merit(before)
         if is_kept:
-            save_network(network, path, {"world": world, "frames": str(frames)})
+            save_network(network, path, {"world": world})
     return Calibration(world, frames, steps, held_out_frames, start, before, after, path if is_kept else None)
 
 
