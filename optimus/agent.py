@@ -19,7 +19,7 @@ from optimus.core.errors import InputError
 from optimus.core.events import Episode, Event, Listener, Started
 from optimus.core.experience import Lesson
 from optimus.core.game import Game
-from optimus.core.rules import load_game
+from optimus.core.rules import DEFAULT_GAME, load_game
 from optimus.core.skill import Skill, SkillError
 from optimus.memory.memory import Memory
 from optimus.memory.witness import Witness
@@ -50,7 +50,7 @@ class Agent:
 
     def __init__(
         self,
-        game: str | Game = "1.16.5",
+        game: str | Game = DEFAULT_GAME,
         *,
         memory: Memory | None = None,
         backbone: Backbone | None = None,
@@ -170,6 +170,7 @@ class Agent:
             raise
         episode = play.end(over.ending, over.detail, time.perf_counter() - began)
         if learns and self.memory.learns:
-            evidence = tuple(self.knowledge.seen)
-            self.memory.learn(Lesson(self.game.name, watch.cases, witness.plans, evidence, tuple(practice.runs)))
+            # A skill's record is of the game that it was verified in. In another it may not even name real items.
+            runs = tuple(practice.runs) if self.game.name == DEFAULT_GAME else ()
+            self.memory.learn(Lesson(self.game.name, watch.cases, witness.plans, tuple(self.knowledge.seen), runs))
         return episode

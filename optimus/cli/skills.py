@@ -12,6 +12,7 @@ from optimus.cli.shared import (
     Force,
     Have,
     MemoryPath,
+    WorldName,
     console,
     open_memory,
     parse_inventory,
@@ -66,6 +67,7 @@ def run(
     skill: Annotated[str, typer.Argument(help="A skill's name, or a .py file.")],
     count: Annotated[int, typer.Option(min=1, help="How many of its item to end with.")] = 1,
     seed: Annotated[int, typer.Option(min=0, help="Which world to play in.")] = 0,
+    world: WorldName = "overworld",
     have: Have = None,
     biome: Annotated[str | None, typer.Option(help="Where to start, such as forest or plains.")] = None,
     max_ticks: Annotated[int, typer.Option(min=1, help="The budget of game time.")] = 36_000,
@@ -73,24 +75,22 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Play one skill in a new world, with no planning to fall back on. The memory is only read."""
-    from optimus.core.rules import load_game
     from optimus.skills.files import read_skill_file, siblings
+    from optimus.worlds.catalogue import game_of, make_world
 
-    options = {"inventory": dict(parse_inventory(have, load_game())), "biome": biome}
+    game = game_of(world)
+    options = {"inventory": dict(parse_inventory(have, game))} | ({"biome": biome} if biome else {})
     with open_memory(memory, learns=False) as opened:
         is_file = skill.endswith(".py")
         chosen = read_skill_file(Path(skill)) if is_file else opened.skills.named(skill)
         beside = siblings(Path(skill), chosen) if is_file else []
 
-        import gymnasium
-
         from optimus.agent import Agent
         from optimus.cli.watch import watching
-        from optimus.worlds.catalogue import WORLDS
 
-        agent = Agent(memory=opened)
+        agent = Agent(game, memory=opened)
         agent.check_skill(chosen, beside)
-        with gymnasium.make(WORLDS["overworld"]) as env, watching(console(stderr=True)) as watch:
+        with make_world(world) as env, watching(console(stderr=True)) as watch:
             episode = agent.run_skill(
                 chosen, env, seed, count=count, beside=beside, max_ticks=max_ticks, options=options, listeners=[watch]
             )

@@ -8,9 +8,10 @@ import gymnasium
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from optimus.core.editions import LATEST, Edition
+from optimus.core.rules import EMBEDDED_WORLD
 from optimus.memory.places import default_directory
 from optimus.recording.config import Makeup
-from optimus.worlds.catalogue import WORLDS
+from optimus.worlds.catalogue import make_world
 
 CurriculumName: TypeAlias = Literal["auto", "frontier", "random", "person"]  # "auto" is the backbone, if there is one
 CriticName: TypeAlias = Literal["auto", "none", "person"]
@@ -41,7 +42,7 @@ class ExploreConfig(Makeup):
         return {} if self.biome is None else {"biome": self.biome}
 
     def make_env(self) -> gymnasium.Env[Any, Any]:
-        return gymnasium.make(WORLDS["overworld"], edition=self.edition)
+        return make_world(EMBEDDED_WORLD, edition=self.edition)
 
     def differences(self, other: "ExploreConfig") -> list[str]:
         """Those that would make it another exploration, each as 'setting: ours, then theirs'."""

@@ -3,15 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import gymnasium
-
 from optimus.agent import Agent
 from optimus.core.goal import Goal, Step
+from optimus.core.rules import EMBEDDED_WORLD
 from optimus.core.skill import Skill
 from optimus.memory.library import Admission, Library, Results
 from optimus.skills.compiler import Compiler
 from optimus.skills.practice import goal_of
-from optimus.worlds.catalogue import WORLDS
+from optimus.worlds.catalogue import make_world
 
 TRIAL_SEEDS, TRIAL_TICKS = (900, 901, 902), 24_000
 
@@ -35,7 +34,7 @@ class Keeper:
         options = {
             "inventory": {item: count for item, count in inventory.items() if not goal or item not in goal.items}
         }
-        with gymnasium.make(WORLDS["overworld"]) as env:
+        with make_world(EMBEDDED_WORLD) as env:
             episodes = [
                 self.agent.run_skill(skill, env, seed, max_ticks=TRIAL_TICKS, options=options, learns=False)
                 for seed in TRIAL_SEEDS

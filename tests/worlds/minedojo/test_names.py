@@ -47,6 +47,8 @@ def test_display_names_lead_back_to_ids():
     assert {block: name for block, name in names.items() if name != old(block)[0]} == {
         "dandelion": UNKNOWN,
         "poppy": UNKNOWN,
+        **{variant: variant for variant in ("granite", "diorite", "andesite")},
+        "smooth_stone": "andesite",  # which the stand-in passes off as polished andesite
     }
     assert block_named("snow", 0, False) == "snow_layer"
 
