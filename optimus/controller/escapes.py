@@ -4,6 +4,7 @@ Each commits to one direction for far longer than the search that it interrupts,
 """
 
 import math
+from collections import deque
 from collections.abc import Callable
 
 from optimus.controller.exploring import Explorer, ahead, around
@@ -21,6 +22,7 @@ LONGEST = 1500  # ticks for one escape
 STROKES = 5  # between two looks around
 LAND, GROVE = 12.0, 40.0  # square blocks of it in one patch, before it is believed
 STRIDE, BREAKOUT = 24, 8  # blocks
+WAKE = 5  # strides
 FULL_CIRCLE = 6  # turns aside
 SOUNDINGS = 12, 22, 32  # blocks ahead. Water at all of them is too wide for a river
 
@@ -30,6 +32,7 @@ class Escapes:
         self._senses, self._avatar, self._map = senses, senses.avatar, senses.map
         self._legs, self._explorer, self._supplies = legs, explorer, supplies
         self._course: float | None = None  # kept from one escape to the next, so that they add up
+        self._wake: deque[Cell] = deque(maxlen=WAKE)  # where the last strides began
 
     def escape(self, predicament: Predicament, step: Step) -> None:
         """A missing tool needs no moves: the next plan makes one."""
@@ -74,7 +77,7 @@ class Escapes:
         """Cross the country in a straight line, until what is sought is near or shows in force."""
         senses, game = self._senses, self._avatar.game
         is_tree = step.source in game.tags["logs"]
-        signs = self._map.mask([*game.tags["logs"], *game.tags["leaves"]] if is_tree else [step.source or ""])
+        signs = self._map.mask(self._explorer.signs_of(game.tags["logs"] if is_tree else [step.source or ""]))
 
         # A few sightings of something small never add up to a grove, so those end the crossing as they come.
         sought, turns = sought_by(step, game), 0
@@ -89,7 +92,7 @@ class Escapes:
             start, sighted = senses.feet, self._nearest(signs, GROVE)
             if sighted and math.dist(start, sighted) < STRIDE:
                 self._legs.travel([around(sighted, 4)], 20 * STRIDE, is_over)
-                senses.landmarks.dismiss(sighted)
+                self._explorer.dismiss(sighted)
                 return
             course = angles_to(start, sighted)[1] if sighted else self._dry_course()
             self._legs.travel([around(ahead(start, course, STRIDE), 4)], 30 * STRIDE, is_over)
@@ -112,7 +115,12 @@ class Escapes:
             stops = (ahead(feet, course + turn, distance) for distance in SOUNDINGS)
             return all(landmarks.sightings(self._map.liquids, stop, radius=0) for stop in stops)
 
-        return course + next((turn for turn in (0, 40, -40, 80, -80, 120, -120) if not is_sea(turn)), 180)
+        dry = course + next((turn for turn in (0, 40, -40, 80, -80, 120, -120) if not is_sea(turn)), 180)
+        self._wake.append(feet)
+        if dry != course and len(self._wake) == WAKE and math.dist(self._wake[0], feet) < 2 * STRIDE:
+            self._course = dry  # on a headland, the old course would lead back to its tip for ever
+            self._wake.clear()
+        return dry
 
     def _climb_out(self, is_late: Callable[[], bool]) -> None:
         """Or until a new pickaxe is due, which the step will make before it climbs on."""

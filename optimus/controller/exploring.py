@@ -13,6 +13,7 @@ LEG = 20  # blocks between two looks around
 ANY_HEIGHT = 30
 FLIGHTS = 10, 2  # levels to plan for. Where digging is slow, the search runs out before it finds the longer
 BY_HAND = 600  # ticks for a level of stairs, dug with no pickaxe
+LETDOWNS = 4
 DEEP = 4  # blocks below the last open sky
 
 
@@ -20,6 +21,20 @@ class Explorer:
     def __init__(self, senses: Senses, legs: Legs) -> None:
         self._senses, self._avatar, self._map, self._legs = senses, senses.avatar, senses.map, legs
         self.bearing, self._hardship = senses.avatar.yaw, 1
+        self._letdowns = 0  # places in a row that promised something, and had nothing
+
+    def signs_of(self, blocks: Collection[str]) -> list[str]:
+        """From afar a tree is all leaves. So is a bush, and where there are only those, only a trunk will do."""
+        tags = self._avatar.game.tags
+        follows_leaves = self._letdowns < LETDOWNS and not set(blocks).isdisjoint(tags["logs"])
+        return [*blocks, *(tags["leaves"] if follows_leaves else ())]
+
+    def dismiss(self, sighted: Cell) -> None:
+        self._senses.landmarks.dismiss(sighted)
+        self._letdowns += 1
+
+    def take_heart(self) -> None:
+        self._letdowns = 0
 
     def explore(self, signs: Collection[str], until: Callable[[], object]) -> None:
         """One leg: up to daylight, or towards where `signs` were seen, or on into new country."""
@@ -37,7 +52,7 @@ class Explorer:
         budget = (100 + 10 * math.dist(goal, feet)) * self._hardship
         self._legs.travel([around(goal, PATCH // 2 - 1)], budget, until)
         if not until():
-            senses.landmarks.dismiss(goal)
+            self.dismiss(goal) if sightings else senses.landmarks.dismiss(goal)
         # Hemmed in, the agent grows willing to dig its way out.
         self._hardship = 1 if math.dist(feet, senses.feet) > PATCH / 2 else min(self._hardship * 2, 32)
 

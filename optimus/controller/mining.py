@@ -62,6 +62,7 @@ class Miner:
             quarry.pickup.expect(cell, block)
             if block in quarry.blocks:
                 self._senses.glimpses.settle([block], centre(cell))
+                self.explorer.take_heart()
 
         blocks = map(self._avatar.game.blocks.__getitem__, quarry.blocks)
         self._hands.on_dug, self._hands.toolkit.chosen = (
@@ -158,9 +159,7 @@ class Miner:
             height = min(source.height, quarry.onward or source.height)
             self._prospector.prospect(height, vein.high if vein else height, interrupted)
         else:
-            # From afar a tree is all leaves.
-            signs = [*quarry.blocks, *(game.tags["leaves"] if source.name in game.tags["logs"] else ())]
-            self.explorer.explore(signs, interrupted)
+            self.explorer.explore(self.explorer.signs_of(quarry.blocks), interrupted)
 
     def _look_closer(self, glimpse: Glimpse, quarry: Quarry, until: Callable[[], bool]) -> None:
         self._senses.glimpses.settle(quarry.blocks, glimpse.point)

@@ -138,7 +138,7 @@ class Senses:
         position = self.avatar.position
         under = sorted(self.footprint(), key=lambda cell: math.dist(centre(cell), position))
         floored = (cell for cell in under if self.map.has(shifted(cell, dy=-1), SOLID) and self.avatar.grounded)
-        return next(floored, under[0])
+        return next(floored, shifted(under[0], dy=-self._is_bobbing(under[0])))
 
     @property
     def swimming(self) -> bool:
@@ -152,6 +152,11 @@ class Senses:
         half = self.avatar.game.body.width / 2 - 1e-4
         xs, zs = (range(math.floor(middle - half), math.floor(middle + half) + 1) for middle in (x, z))
         return list(itertools.product(xs, [math.floor(y + 1e-4)], zs))
+
+    def _is_bobbing(self, feet: Cell) -> bool:
+        """Whether a stroke has lifted the feet just clear of the water."""
+        is_clear = not (self.avatar.grounded or self.map.has(feet, LIQUID))
+        return is_clear and self.map.has(shifted(feet, dy=-1), LIQUID)
 
     def _slide(self, axis: int, drift: float) -> float:
         """The drift along one axis, cut short by a wall."""

@@ -78,6 +78,7 @@ class Source:
     height: int | None = None  # where to dig for it, if it is buried
     descent: int = 0  # blocks of rock dug on the way down to `height`
     rock: int = 0  # blocks of rock dug for each one found
+    kin: str = ""  # shared by sources of which the nearest will do, though some are a little slower to dig
 
 
 @dataclass(frozen=True, slots=True)

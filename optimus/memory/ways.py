@@ -29,6 +29,7 @@ class Way:
     height: int | None = None
     descent: int = 0  # blocks of rock dug once a step
     rock: int = 0  # blocks of rock dug each run
+    kin: str = ""
 
     def __str__(self) -> str:
         return f"{self.action} {self.source or self.item}"
@@ -36,7 +37,7 @@ class Way:
     @property
     def effort(self) -> Hashable:
         """Equal for ways that differ only in what they yield, as those for each species of log do."""
-        return self.count, frozenset(self.ticks.items())
+        return self.count, self.kin or frozenset(self.ticks.items())
 
 
 def ways_of(game: Game) -> Iterator[Way]:
@@ -106,6 +107,7 @@ def _mining(game: Game, source: Source) -> Iterator[Way]:
             height=source.height,
             descent=source.descent,
             rock=source.rock,
+            kin=source.kin,
         )
 
 

@@ -15,14 +15,16 @@ OUT_OF_PATIENCE = 0.49  # of `overdue`
 
 
 class Gauge:
-    """Headway is a gain. For an ore it is also new ground, since one stretch of rock promises as much as the next."""
+    """Headway is a gain. For an ore it is also a level gained on the way down to it, and new ground, since one stretch
+    of rock promises as much as the next.
+    """
 
     def __init__(self, step: Step, avatar: Avatar) -> None:
         self._step, self._avatar, self.sub_goal = step, avatar, f"{step.action} {step.item}"
         source = avatar.game.sources.get(step.source or "")
         self._level = source.height if source else None
         self._had, self._gained, self._ground = self._held(), 0, {self._room()}
-        self.headway_at = avatar.tick
+        self.headway_at, self._lowest = avatar.tick, math.floor(avatar.position[1])
         self.restart_clip()
 
     def restart_clip(self) -> None:
@@ -35,7 +37,9 @@ class Gauge:
         before, self._gained = self._gained, self._held() - self._had
         is_new_rock = self._level is not None and not surroundings.outdoors and self._room() not in self._ground
         self._ground.add(self._room())
-        if has_headway := self._gained > before or is_new_rock:
+        is_deeper = self._level is not None and self._level <= surroundings.height < self._lowest
+        self._lowest = min(self._lowest, surroundings.height)
+        if has_headway := self._gained > before or is_new_rock or is_deeper:
             self.headway_at = self._avatar.tick
         return has_headway
 

@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+import optimus
 from optimus.core.game import Drop
 from optimus.core.goal import Goal
 from optimus.core.luanti_facts import read_facts, short_names
@@ -69,3 +70,8 @@ def test_every_obtainable_item_has_a_valid_plan(luanti):
     assert {item: str(fault) for item, fault in faults.items() if fault} == {}
     assert len(faults) > 200
     assert [item for item in luanti.items if parse_task(item, luanti).item != item] == []
+
+
+def test_any_tree_will_do_though_pine_and_aspen_are_softer():
+    first = optimus.Recipes("luanti").plan("wooden pickaxe")[0]
+    assert {first.item, *first.alternatives} == set(load_game("luanti").tags["logs"])

@@ -72,7 +72,7 @@ class MineDojoStage:
         line = "/tp " + " ".join(f"{value:.4f}" for value in (*pose.position, wrapped(pose.yaw), pose.pitch))
         is_far = math.dist(mission.state.feet, pose.position) > NEARBY
         mission.command(*[line] * (LOADING_TICKS if is_far else 1))  # repeated, or the player would fall meanwhile
-        if math.dist(mission.caught_up().state.feet, pose.position) > ARRIVED:
+        if math.dist(mission.caught_up().state.feet, pose.position) > ARRIVED and not mission.death:
             raise ServiceError(f"Minecraft did not carry out {line}")
 
     def _check_lidar(self) -> None:
