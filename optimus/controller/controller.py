@@ -105,6 +105,8 @@ class PixelController:
             self.senses.look_around(pitch=15)
 
     def escape(self, predicament: Predicament, step: Step) -> None:
+        if predicament != "in_water":
+            self._miner.lay_in_filler()
         self._escapes.escape(predicament, step)
 
     def surroundings(self) -> Surroundings:

@@ -1,5 +1,7 @@
 """Gathering blocks and liquids: find one, get to it, dig it or scoop it up."""
 
+import contextlib
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
@@ -18,6 +20,7 @@ from optimus.core.geometry import Cell, centre, shifted
 from optimus.core.kernel import Array
 
 SEARCH_RADIUS, CANDIDATES = 30, 12
+FILLER, FILLER_TICKS = 18, 600
 ROCK_TICKS = 17  # to dig a block of rock, roughly
 
 
@@ -78,6 +81,25 @@ class Miner:
             self._gather(quarry, keep)
         finally:
             self._hands.on_dug, self._hands.toolkit.chosen = None, {}
+
+    def lay_in_filler(self) -> None:
+        """Where nothing at hand breaks rock, blocks to build with are the only way over a cliff or out of a pit."""
+        avatar, toolkit, deadline = self._avatar, self._hands.toolkit, self._avatar.tick + FILLER_TICKS
+        game, filler = avatar.game, avatar.game.tags["filler"]
+        if (
+            math.isfinite(game.dig_ticks(toolkit.rock, toolkit.best(toolkit.rock)))
+            or avatar.count(*filler) >= FILLER / 3
+        ):
+            return
+        soil = [item for item in filler if game.blocks[item].yields_to(None)]
+
+        def checkpoint() -> None:
+            if avatar.tick > deadline or not self._find(quarry):
+                raise StepFailedError("no soil is near")
+
+        with contextlib.suppress(StepFailedError):
+            quarry = self._quarry(soil, FILLER, None, checkpoint)
+            self._gather(quarry, soil)
 
     def _gather(self, quarry: Quarry, keep: Collection[str]) -> None:
         avatar = self._avatar

@@ -10,7 +10,8 @@ from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
 
 GAZE = 22.0  # pitch on the move: the next floor and the horizon are both in view
 CENTRED, NEAR, RUN_UP = 0.16, 0.45, 1.2  # blocks from the middle of a cell
-LANDING_TICKS, STROKE_TICKS = 3, 6  # to carry on onto a block after rising to it, and between looks when swimming
+LANDING_TICKS = 3  # to carry on onto a block after rising to it
+STROKE = 0.6  # blocks
 SNEAK = 0.3  # of walking speed
 PUSHES = 8
 
@@ -72,8 +73,8 @@ class Motor:
         jump = self._avatar.position[1] < to[1] - 0.01 and (self._avatar.grounded or wet)
         sprint = to[1] == feet[1] and distance > RUN_UP and not wet and self._can_afford_sprint()
         speed = self._body.sprint_speed if sprint else self._body.walk_speed
-        leap = self._body.jump_ticks + LANDING_TICKS
-        ticks = STROKE_TICKS if wet else leap if jump else min(max(round(distance / speed), 1), LONGEST_HOLD)
+        stroke, leap = round(STROKE / self._body.swim_speed), self._body.jump_ticks + LANDING_TICKS
+        ticks = stroke if wet else leap if jump else min(max(round(distance / speed), 1), LONGEST_HOLD)
         keys = self.towards(centre(to)) if distance > CENTRED else {}
         return keys | {"sprint": sprint, "jump": jump, "ticks": ticks}
 

@@ -138,6 +138,7 @@ class Body:
     melee_reach: float = 3.0
     unsteady_digging: int = 5  # times slower off the ground, and again under water
     jump_ticks: int = 4  # to rise one block
+    swim_speed: float = 0.1
     snow_depth: float = 0  # by which a layer of it lifts the feet
 
 

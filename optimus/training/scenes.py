@@ -19,7 +19,7 @@ ODDITIES = (
 
 class Scenes(Site):
     def above_ground(self) -> Iterator[Sample]:
-        return itertools.chain(self.open_air(), self.trees(), self.water(), self.shafts())
+        return itertools.chain(self.open_air(), self.trees(), self.water(), self.shafts(), self.pits())
 
     def underground(self) -> Iterator[Sample]:
         return itertools.chain(self.caves(), self.mines(), self.breaches())
@@ -59,6 +59,22 @@ class Scenes(Site):
         for start in self._spots(2, lowest=self.game.sea_level + 1):
             yield from itertools.islice(self._mine(start), 15)
 
+    def pits(self) -> Iterator[Sample]:
+        """The ground just ahead, and then a cliff or a cave's mouth in its place."""
+        rng = self.rng
+        for feet in self._spots(8, lowest=self.game.sea_level + 1):
+            (dx, dz), under = SIDES[rng.integers(4)], shifted(feet, dy=-1)
+            ahead, footing = shifted(under, dx, 0, dz), self._legend.kinds[self._at(under)]
+            if not self._has_room(feet) or footing == EMPTY:
+                continue  # an earlier pit took it
+            yield self._photograph(feet, target=ahead, spread=10)
+            crust = int(rng.choice([-1, -1, 1, 1, 2]))  # left over the hollow, except at its mouth
+            self._excavate(shifted(ahead, dx, -crust, dz), shallowest=3)
+            self._fill(shifted(ahead, dy=-max(crust, 1) - 1), shifted(ahead, dy=2), EMPTY)
+            self._put(under, footing)
+            for spread in 8, 12, 25:
+                yield self._photograph(feet, target=ahead, spread=spread)
+
     def mines(self) -> Iterator[Sample]:
         for start in self._pick(self._buried(self._is_ground[self._kinds]), 5):
             yield from itertools.islice(self._mine(start), 15)
@@ -79,12 +95,12 @@ class Scenes(Site):
                 self._put(shifted(hollow, dy=dy), EMPTY)
                 yield self._photograph(feet, target=shifted(hollow, dy=dy - int(rng.integers(2))))
 
-    def _excavate(self, top: Cell) -> None:
+    def _excavate(self, top: Cell, shallowest: int = 1) -> None:
         west, east, north, south = self.rng.integers(0, 4, 4).tolist()
-        bottom = max(top[1] + 1 - int(self.rng.choice([1, 2, 3, 5, 8, 14, 25])), self._low[1] + 1)
-        for y in range(bottom, top[1] + 1):
-            block = self._legend.cast(["lava"])[0] if y <= self.game.lava_level else EMPTY
-            self._fill((top[0] - west, y, top[2] - north), (top[0] + east, y, top[2] + south), block)
+        bottom = max(top[1] + 1 - max(int(self.rng.choice([1, 2, 3, 5, 8, 14, 25])), shallowest), self._low[1] + 1)
+        low, high = (top[0] - west, bottom, top[2] - north), shifted(top, east, 0, south)
+        self._fill(low, high, EMPTY)
+        self._fill(low, (high[0], min(high[1], self.game.lava_level), high[2]), self._legend.cast(["lava"])[0])
 
     def _mine(self, feet: Cell) -> Iterator[Sample]:
         """Tunnels, stairs, shafts and peepholes, photographed between blows."""
