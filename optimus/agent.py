@@ -19,6 +19,7 @@ from optimus.core.errors import InputError
 from optimus.core.events import Episode, Event, Listener, Started
 from optimus.core.experience import Lesson
 from optimus.core.game import Game
+from optimus.core.goal import MAX_TICKS
 from optimus.core.rules import DEFAULT_GAME, load_game
 from optimus.core.skill import Skill, SkillError
 from optimus.memory.memory import Memory
@@ -77,7 +78,7 @@ class Agent:
         env: gymnasium.Env[Any, Any],
         seed: int | None = None,
         *,
-        max_ticks: int = 36_000,
+        max_ticks: int | None = None,
         options: dict[str, Any] | None = None,
         listeners: Sequence[Listener] = (),
     ) -> Episode:
@@ -89,7 +90,8 @@ class Agent:
         observation, info = env.reset(seed=seed, options=options)
         life = self.inhabit(env, observation)
         goal = info.get("goal") or read_wish(task, self.game, self.backbone, preamble.append)
-        return self.attempt(life, Started(0, task, goal, max_ticks), listeners=listeners, preamble=preamble)
+        started = Started(0, task, goal, goal.usual_budget if max_ticks is None else max_ticks)
+        return self.attempt(life, started, listeners=listeners, preamble=preamble)
 
     def run_skill(
         self,
@@ -99,7 +101,7 @@ class Agent:
         *,
         count: int = 1,
         beside: Sequence[Skill] = (),
-        max_ticks: int = 36_000,
+        max_ticks: int = MAX_TICKS,
         options: dict[str, Any] | None = None,
         listeners: Sequence[Listener] = (),
         learns: bool = True,

@@ -12,7 +12,7 @@ from optimus.core.rules import DEFAULT_GAME, load_game
 from optimus.memory.graph import KnowledgeGraph
 from optimus.memory.ways import Way
 from optimus.planner.planner import Planner
-from optimus.planner.task import parse_item, parse_task
+from optimus.planner.task import parse_goal, parse_item
 
 
 class Recipes:
@@ -35,7 +35,7 @@ class Recipes:
 
     def plan(self, task: str, have: Mapping[str, int] | None = None) -> list[Step]:
         """The steps to a task such as "3 torches". May raise `NoRouteError`."""
-        return self._planner.plan(parse_task(task, self.game), self._inventory(have or {}))
+        return self._planner.plan(parse_goal(task, self.game), self._inventory(have or {}))
 
     def materials(self, task: str, have: Mapping[str, int] | None = None) -> dict[str, int]:
         """What that plan gathers, for its tools and fuel too."""

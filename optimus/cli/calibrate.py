@@ -32,6 +32,12 @@ def calibrate(
     began = time.perf_counter()
     with Progress(console=console(stderr=True), transient=True) as progress:
         bar = progress.add_task("Gathering frames", total=None)
+
+        def on_step(step: int, steps: int) -> None:
+            progress.update(bar, completed=step, total=steps, description="Training")
+            if not progress.console.is_terminal and 10 * step % steps < 10:
+                progress.console.print(f"Step {step:,} of {steps:,}")
+
         result = calibration.calibrate(
             world,
             frames=frames,
@@ -40,7 +46,7 @@ def calibrate(
             fresh=fresh,
             out=out,
             device=device,
-            on_step=lambda step, steps: progress.update(bar, completed=step, total=steps, description="Training"),
+            on_step=on_step,
         )
     if as_json:
         paths = {"started_from": str(result.started_from), "weights": result.weights and str(result.weights)}

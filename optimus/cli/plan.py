@@ -41,14 +41,14 @@ def plan(
     """Print the steps that lead to an item, with exact counts."""
     from optimus.planner.planner import NoRouteError
     from optimus.planner.strategy import Brief
-    from optimus.planner.task import parse_task
+    from optimus.planner.task import parse_goal
 
     game, text, events = load_game(game_name), " ".join(task), list[Event]()
     inventory = parse_inventory(have, game)
     if backbone is None:
         if not repair:
             raise InputError("--no-repair applies to a model's plan, so it needs --backbone.")
-        model, goal = None, parse_task(text, game)
+        model, goal = None, parse_goal(text, game)
     else:
         from optimus.backbones.load import load_backbone
         from optimus.planner.wish import read_wish
@@ -110,7 +110,7 @@ def _account(events: list[Event]) -> dict[str, object]:
 
 
 def _title(goal: Goal, steps: list[Step]) -> str:
-    wanted = f"{goal.count} {goal.item}{' or the like' if goal.alternatives else ''}"
+    wanted = f"{goal.count} {goal.name}{' or the like' if goal.alternatives else ''}"
     return f"{wanted}: about {sum(step.ticks for step in steps):,} ticks" if steps else f"{wanted}: already held"
 
 

@@ -32,7 +32,9 @@ def run(
     out: Annotated[Path | None, typer.Option(help="Where to record.", show_default="a new folder in runs/")] = None,
     world: WorldName = "overworld",
     biome: Annotated[str | None, typer.Option(help="Where to start, such as forest or plains.")] = None,
-    max_ticks: Annotated[int, typer.Option(help="The budget of game time, at 20 ticks a second.")] = 36_000,
+    max_ticks: Annotated[
+        int | None, typer.Option(help="Of game time, at 20 a second.", show_default="36,000 for each item")
+    ] = None,
     video: Annotated[bool, typer.Option(help="Whether to film the episode.")] = True,
     memory: MemoryPath = None,
     learn: Annotated[bool, typer.Option(help="Whether the episode is added to the memory.")] = True,
@@ -48,7 +50,8 @@ def run(
     from optimus.recording.config import RunConfig
     from optimus.recording.directory import RunDirectory
 
-    choices = {"seed": seed, "world": world, "biome": biome, "max_ticks": max_ticks, "video": video}
+    choices = {"seed": seed, "world": world, "biome": biome, "video": video}
+    choices |= {} if max_ticks is None else {"max_ticks": max_ticks}
     makeup = {"backbone": backbone, "without": without or (), "repair": repair, "token_cap": token_cap}
     learning = {"memory": memory or default_directory(), "learn": learn}
     config = validated(RunConfig, {"task": " ".join(task), **choices, **makeup, **learning})

@@ -157,6 +157,7 @@ class Game:
     harvests: tuple[Harvest, ...] = ()
     sources: Mapping[str, Source] = field(default_factory=dict)  # by block or animal
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what players say -> the items they mean
+    sets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the same, where they mean one of each
 
     @property
     def title(self) -> str:

@@ -1,32 +1,51 @@
 """What is wanted, and the steps that lead there."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from optimus.core.geometry import Cell
+
+MAX_TICKS = 36_000  # half an hour of play
 
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    """Hold `count` of `item`. Any of `alternatives` counts as well: "a log" is met by birch as by oak."""
+    """Hold `count` of `item`. Any of `alternatives` counts as well: "a log" is met by birch as by oak.
+
+    For a set, such as a suit of armour, as many of each item in `besides` are wanted too.
+    """
 
     item: str
     count: int = 1
     alternatives: tuple[str, ...] = ()
+    besides: tuple[str, ...] = ()
 
     @property
     def items(self) -> tuple[str, ...]:
         return self.item, *self.alternatives
 
+    @property
+    def pieces(self) -> tuple[tuple[str, ...], ...]:
+        """For each, the items that will do."""
+        return self.items, *((item,) for item in self.besides)
+
+    @property
+    def name(self) -> str:
+        return " and ".join((self.item, *self.besides))
+
+    @property
+    def usual_budget(self) -> int:
+        return MAX_TICKS * len(self.pieces)
+
     def held(self, inventory: Mapping[str, int]) -> int:
-        return sum(inventory.get(name, 0) for name in self.items)
+        return min(sum(inventory.get(name, 0) for name in items) for items in self.pieces)
 
     def is_met(self, inventory: Mapping[str, int]) -> bool:
         return self.held(inventory) >= self.count
 
     def on_top_of(self, inventory: Mapping[str, int]) -> "Goal":
         """The goal of gaining `count` more than are held."""
-        return Goal(self.item, self.held(inventory) + self.count, self.alternatives)
+        return replace(self, count=self.held(inventory) + self.count)
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,6 +60,7 @@ def _load(name: str) -> Game:
         ),
         sources={kind: _source(kind, row, veins, tables["descent"]) for kind, row in names.rows(tables["sources"])},
         words={word: item_names(pattern) for word, pattern in tables["words"].items()},
+        sets={word: item_names(pattern) for word, pattern in tables["sets"].items()},
     )
 
 

@@ -8,8 +8,10 @@ from importlib import metadata
 from packaging.requirements import Requirement
 
 from optimus.backbones.clip_files import CONFIG, DEFAULT_CLIP, HUB, WEIGHTS, is_cached
+from optimus.controller.weights import find_weights
 from optimus.core.errors import InputError, ServiceError
 from optimus.core.luanti_facts import read_facts
+from optimus.core.rules import GAMES_OF_WORLDS
 from optimus.doctor.finding import Finding
 from optimus.worlds.luanti.installation import INSTALL, find_minetest, lockstep_library
 from optimus.worlds.minedojo import installation as dojo
@@ -52,10 +54,13 @@ def perception() -> Finding:
     try:
         from optimus.controller.perception import LearnedPerception
 
-        LearnedPerception.load()
+        found = {world: weights for world in GAMES_OF_WORLDS if (weights := find_weights(world))}
+        for weights in found.values():
+            LearnedPerception.load(weights)
     except (ImportError, OSError, InputError) as error:
         return Finding("perception", "failed", f"its weights do not load: {error}", REINSTALL)
-    return Finding("perception", "ok", "the weights for the embedded world load")
+    lacking = "".join(f". For {each}: optimus calibrate --world {each}" for each in GAMES_OF_WORLDS.keys() - found)
+    return Finding("perception", "ok", f"the weights for {' and '.join(found)} load{lacking}")
 
 
 def clip() -> Finding:

@@ -8,7 +8,7 @@ from optimus.core.contract import Observation, items_in
 from optimus.core.events import Episode
 from optimus.core.game import Game
 from optimus.evaluation.suite import Task
-from optimus.planner.task import parse_task
+from optimus.planner.task import parse_goal
 
 Info = dict[str, Any]
 
@@ -34,7 +34,7 @@ class Referee(gymnasium.Wrapper[Observation, Any, Observation, Any]):
     def confirm(self, episode: Episode, task: Task) -> None:
         """A false report is a bug in the agent, so it raises."""
         inventory, ticks = dict(items_in(self.observation)), self._info["ticks"]
-        is_met = self._info["success"] if "task" in task.start else parse_task(task.goal, self._game).is_met(inventory)
+        is_met = self._info["success"] if "task" in task.start else parse_goal(task.goal, self._game).is_met(inventory)
         success = is_met and "death" not in self._info and ticks <= task.max_ticks
         if self._asked_until > task.max_ticks:
             raise RuntimeError(f"the agent played {ticks} ticks on a budget of {task.max_ticks}")

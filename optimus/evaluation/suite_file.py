@@ -14,7 +14,7 @@ from optimus.core.rules import EMBEDDED_WORLD
 from optimus.core.validation import validated
 from optimus.evaluation.suite import Frozen, Suite, Task
 from optimus.evaluation.translation import translated
-from optimus.planner.task import parse_task
+from optimus.planner.task import parse_goal
 from optimus.worlds.catalogue import check_start, game_of, own_task
 from optimus.worlds.overworld.options import Start
 
@@ -103,7 +103,7 @@ def _task(entry: _Entry, group_name: str, group: _Group, world: str) -> Task:
     check_start(world, start)
     if "task" not in start:
         with _within("goal"):
-            parse_task(entry.goal, game_of(world))
+            parse_goal(entry.goal, game_of(world))
     return Task(name=entry.name or entry.goal, group=group_name, goal=entry.goal, max_ticks=max_ticks, start=start)
 
 

@@ -3,7 +3,7 @@
 from optimus.core.errors import InputError
 from optimus.core.rules import load_game
 from optimus.evaluation.suite import Suite, Task
-from optimus.planner.task import parse_item, parse_task
+from optimus.planner.task import parse_goal, parse_item
 from optimus.worlds.catalogue import check_start, game_of
 from optimus.worlds.minedojo.names import old_name
 
@@ -24,14 +24,14 @@ def translated(suite: Suite, world: str) -> Suite:
 
 
 def _translated(task: Task, world: str) -> Task:
-    goal, start = parse_task(task.goal, load_game()), dict(task.start)
+    goal, start = parse_goal(task.goal, load_game()), dict(task.start)
     for key in start.keys() & set(ITEMISED):
         start[key] = {_name(item, world): count for item, count in start[key].items()}
     if world == "luanti":
         start.pop("biome", None)  # the game chooses, among forests, grassland and savanna
     check_start(world, start)
-    words = task.goal if goal.alternatives else f"{_name(goal.item, world)} x{goal.count}"
-    parse_task(words, game_of(world))
+    words = task.goal if goal.alternatives or goal.besides else f"{_name(goal.item, world)} x{goal.count}"
+    parse_goal(words, game_of(world))
     return task.model_copy(update={"goal": words, "start": start})
 
 

@@ -30,7 +30,7 @@ class Witness:
                 self._started = event
             case Planned() if self._started and self._started.goal:
                 self._plan, goal = event.steps, self._started.goal
-                if not self._first and event.steps[-1].item in goal.items:
+                if not (self._first or goal.besides) and event.steps[-1].item in goal.items:
                     self._first = event.steps, self._inventory
             case Episode() if self._started and self._started.goal and self._first:
                 (steps, inventory), task, goal = self._first, self._started.task, self._started.goal

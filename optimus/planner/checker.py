@@ -39,7 +39,7 @@ def check_plan(
             return Fault(str(error), number, step)
     if goal.is_met(replay.have):
         return None
-    return Fault(f"ends with {goal.held(replay.have)} of the {goal.count} {goal.item} wanted")
+    return Fault(f"ends with {goal.held(replay.have)} of the {goal.count} {goal.name} wanted")
 
 
 class Replay:

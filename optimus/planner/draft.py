@@ -43,7 +43,7 @@ class Draft:
         self.jobs: list[Job] = []
         self.fetched: dict[Items, Counter[Way]] = {}  # what the stock could not cover, by the way that did
         self.converted: dict[str, None] = {}
-        self._goal = (goal.item, *goal.alternatives)
+        self._goal = goal.items
         self._stock = Stock(prices.graph.items, start)
         self._prices = prices
         self._graph = prices.graph
@@ -51,14 +51,15 @@ class Draft:
         self._tools_in_making: list[str] = []
 
         finish = Job(Way("hold", goal.item))
-        self._provide(self._goal, goal.count, finish)
+        self._complete(goal, finish)
         # Fuel and tunnels come last: by then their totals are known, and what is left in stock is truly spare.
         while job := next((job for job in self.jobs if job.rock_owed or job.heat_owed > 0), None):
             self._tunnel(job)
             self._stoke(job)
-            self._provide(self._goal, goal.count, finish)
+            self._complete(goal, finish)
         self.inventory = self._stock.inventory()  # at the end, the goal included
-        self._stock.take(self._goal, goal.count, finish, finish.inputs)
+        for items in goal.pieces:
+            self._stock.take(items, goal.count, finish, finish.inputs)
 
     def ticks(self, job: Job) -> float:
         tunnelling = sum(blocks * self._graph.tunnelling[tool] for tool, blocks in job.tunnel.items())
@@ -69,6 +70,10 @@ class Draft:
         """Expected ticks, plus a charge for the wear on tools."""
         wear = sum(uses * self._prices.wear(tool) for job in self.jobs for tool, uses in job.wear.items())
         return sum(map(self.ticks, self.jobs)) + wear
+
+    def _complete(self, goal: Goal, finish: Job) -> None:
+        for items in goal.pieces:
+            self._provide(items, goal.count, finish)
 
     def _provide(self, items: Items, count: int, job: Job, products: Items = ()) -> None:
         """See to it that `job` can take `count` of `items`. They go into `products`, so must not come from them."""

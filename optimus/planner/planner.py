@@ -50,8 +50,9 @@ class Planner:
         start = self._inventory(have, uses_left or {})
         irreplaceable = tuple(sorted(item for item in start.counts if item not in self.prices))
         prices = self._prices_given(irreplaceable) if irreplaceable else self.prices
-        if prices.cheapest((goal.item, *goal.alternatives)) is None:
-            raise NoRouteError(goal.item, self._missing(goal.item, prices))
+        for items in goal.pieces:
+            if prices.cheapest(items) is None:
+                raise NoRouteError(items[0], self._missing(items[0], prices))
         try:
             return steps_of(search(goal, start, prices), prices)
         except ShortageError as shortage:
@@ -82,7 +83,7 @@ class Planner:
         return Inventory(counts, {item: max(0, min(uses_left.get(item, uses), uses)) for item, uses in new.items()})
 
     def _validate(self, goal: Goal, have: Mapping[str, int]) -> None:
-        for item in (goal.item, *goal.alternatives):
+        for item in (*goal.items, *goal.besides):
             if item not in self._graph.items:
                 raise InputError(f"Unknown item {item!r}.")
         checked_count(goal.count)

@@ -18,12 +18,23 @@ _SMELTING = {"smelt", "cook"}
 _GETTING = {"craft", "make", "build", "create", "get", "obtain", "collect", "gather", "find", "fetch", "acquire"}
 _PADDING = {"please", "i", "me", "need", "want", "go", "down", "up", "and", "then", "to", "for"}
 _PADDING |= {"can", "could", "would", "you", "d", "like"}  # "I'd" is two words
+_WHOLE = {"full", "complete", "set", "sets", "suit", "suits", "of"}
 _SPELLINGS = {"golden": "gold", "wooden": "wood", "armour": "armor", "grey": "gray", "pickax": "pickaxe", "ax": "axe"}
 _PLURALS = {"s": "", "es": "", "ies": "y", "ves": "f"}
 _TYPOGRAPHY = str.maketrans(
     {"\N{MULTIPLICATION SIGN}": " x ", "\N{RIGHT SINGLE QUOTATION MARK}": "'", "\N{EN DASH}": "-", "\N{HYPHEN}": "-"}
 )
 _QUOTES = "\"'`\N{LEFT SINGLE QUOTATION MARK}\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
+
+
+def parse_goal(text: str, game: Game) -> Goal:
+    """A whole task: one item, as `parse_task` reads it, or a set, as in "craft a full suit of diamond armor"."""
+    words = [word for word in _words(text) if word not in _GETTING | _PADDING | _WHOLE]
+    sets = {_key(_words(name)): items for name, items in game.sets.items()}
+    for count, name in count_readings(words):
+        if items := sets.get(_key(name)):
+            return Goal(items[0], count.of(game.items[items[0]]), besides=items[1:])
+    return parse_task(text, game)
 
 
 def parse_task(text: str, game: Game) -> Goal:

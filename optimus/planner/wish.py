@@ -7,7 +7,7 @@ from optimus.core.events import FellBack, Listener
 from optimus.core.game import Game
 from optimus.core.goal import Goal
 from optimus.planner.counts import checked_count, read_count
-from optimus.planner.task import MAX_LENGTH, parse_task
+from optimus.planner.task import MAX_LENGTH, parse_goal, parse_task
 
 NONE = "nothing"
 REPLY_TOKENS = 60
@@ -16,7 +16,7 @@ REPLY_TOKENS = 60
 def read_wish(text: str, game: Game, backbone: Backbone | None, emit: Listener) -> Goal:
     """A task that names an item never reaches the backbone, and neither does one with a bad count."""
     try:
-        return parse_task(text, game)
+        return parse_goal(text, game)
     except InputError as error:
         if backbone is None or not text.strip() or len(text) > MAX_LENGTH:
             raise

@@ -13,12 +13,12 @@ from optimus.backbones.load import check_backbone, load_backbone
 from optimus.controller.weights import weights_for
 from optimus.core.ablation import ABLATIONS, Ablation
 from optimus.core.editions import LATEST, Edition
+from optimus.core.errors import InputError
+from optimus.core.goal import MAX_TICKS
 from optimus.core.rules import EMBEDDED_WORLD
 from optimus.memory.places import default_directory
-from optimus.planner.task import parse_task
+from optimus.planner.task import parse_goal
 from optimus.worlds.catalogue import check_world_name, game_of, make_world, own_task
-
-MAX_TICKS = 36_000  # half an hour of play
 
 WorldName = Annotated[str, AfterValidator(check_world_name)]
 
@@ -57,6 +57,13 @@ def _backbone(name: str, token_cap: int | None) -> Backbone:
     return load_backbone(name) if token_cap is None else load_backbone(name, token_cap=token_cap)
 
 
+def _usual_budget(fields: dict[str, Any]) -> int:
+    try:
+        return parse_goal(fields["task"], game_of(fields["world"])).usual_budget
+    except (InputError, KeyError):  # a wish for a backbone, a world's own task, or a fault that is reported elsewhere
+        return MAX_TICKS
+
+
 class RunConfig(Makeup):
     format: Literal[2] = 2  # of every file in the run's directory
     edition: Edition = LATEST  # of the embedded world
@@ -65,7 +72,7 @@ class RunConfig(Makeup):
     world: WorldName = EMBEDDED_WORLD
     seed: NonNegativeInt = 0
     biome: str | None = None
-    max_ticks: PositiveInt = MAX_TICKS
+    max_ticks: PositiveInt = Field(default_factory=_usual_budget)
     video: bool = True
     memory: Path = Field(default_factory=default_directory)
     memory_name: str | None = None  # its fingerprint when the episode began
@@ -81,7 +88,7 @@ class RunConfig(Makeup):
         """Raises `InputError` unless the agent can read the task and see the world. This loads neither of them."""
         game = game_of(self.world)
         if not (self.backbone or "task" in self.options):
-            parse_task(self.task, game)
+            parse_goal(self.task, game)
         weights_for(game.name)
 
     def make_env(self, render_size: tuple[int, int] | None = None) -> gymnasium.Env[Any, Any]:

@@ -4,6 +4,7 @@ import dataclasses
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, get_args
 
@@ -16,10 +17,14 @@ from optimus.core.editions import migrated
 from optimus.core.errors import InputError
 from optimus.core.events import Acted, Episode, Event, Listener, Logged
 from optimus.core.files import RUNS, fresh_directory
+from optimus.core.rules import EMBEDDED_WORLD
 from optimus.core.validation import validated
+from optimus.memory.buffers import VideoBuffer
 from optimus.recording.config import RunConfig
+from optimus.recording.moments import Moment
 
 CONFIG, EVENTS, ACTIONS, RESULT, VIDEO = "config.json", "events.jsonl", "actions.jsonl", "result.json", "video.mp4"
+MOMENTS = "moments.jsonl"
 KINDS = {kind.__name__: kind for kind in get_args(Logged)}
 
 
@@ -37,7 +42,7 @@ class _ActionLine(BaseModel):
 
 class RunDirectory(Directory):
     KIND, CONFIG, FORMAT = "run", CONFIG, RunConfig.model_fields["format"].default
-    OUTPUTS = EVENTS, ACTIONS, RESULT, VIDEO
+    OUTPUTS = EVENTS, ACTIONS, RESULT, VIDEO, MOMENTS
 
     @classmethod
     def fresh(cls, parent: Path = RUNS) -> Self:
@@ -61,7 +66,11 @@ class RunDirectory(Directory):
             (self.path / EVENTS).touch(exist_ok=False)  # of two processes that start at once, one fails here
         self._write(ACTIONS, b"")
         self._write(CONFIG, f"{config.model_dump_json(indent=2)}\n".encode())
-        yield self._note
+        if config.world == EMBEDDED_WORLD:
+            yield self._note
+        else:
+            self._write(MOMENTS, b"")
+            yield partial(self._note_with_moments, VideoBuffer())
 
     def config(self) -> RunConfig:
         return self._config(lambda stored: validated(RunConfig, migrated(stored)))
@@ -72,6 +81,17 @@ class RunDirectory(Directory):
     def events(self) -> list[Event]:
         """All but `Acted`, whose observations are not kept."""
         return self._records(EVENTS, _event)
+
+    def moments(self) -> list[Moment]:
+        """Only a run in a real game has them."""
+        return self._records(MOMENTS, partial(validated, Moment))
+
+    def _note_with_moments(self, camera: VideoBuffer, event: Event) -> None:
+        self._note(event)
+        if isinstance(event, Acted):
+            seen = event.observation
+            moment = Moment.of(seen, event.tick, seen["rgb"] if camera.samples(event.tick) else None)
+            self._append(MOMENTS, moment.model_dump_json(exclude_none=True), syncs=False)
 
     def _note(self, event: Event) -> None:
         if isinstance(event, Acted):

@@ -94,7 +94,7 @@ class Practice:
 def word_for(goal: Goal, game: Game) -> str | None:
     """What a skill for it says that it obtains: the item, or the word for its kind if any species will do."""
     if not goal.alternatives:
-        return goal.item
+        return goal.name
     return next((word for word, items in game.words.items() if {*goal.items} <= {*items} and " " not in word), None)
 
 

@@ -26,7 +26,8 @@ class Ground(NamedTuple):
     side: int  # in blocks
 
 
-def ground_of(terrain: Terrain, route: Sequence[Place]) -> Ground:
+def ground_of(terrain: Terrain | None, route: Sequence[Place]) -> Ground:
+    """With no `terrain`, as for a real game, it is blank."""
     visited = np.array(list({(place.x // CHUNK, place.z // CHUNK) for place in route}), int)
     chunks = int(np.ptp(visited, axis=0).max()) + 1 + 2 * MARGIN
     west, north = ((visited.min(0) + visited.max(0) + 1 - chunks) // 2).tolist()
@@ -34,7 +35,7 @@ def ground_of(terrain: Terrain, route: Sequence[Place]) -> Ground:
     blocks, heights = np.zeros((2, chunks * pixels, chunks * pixels), np.int16)
     offsets = list(product(range(-DRAWN_WITHIN, DRAWN_WITHIN + 1), repeat=2))
     for i, k in {(x + dx - west, z + dz - north) for x, z in visited.tolist() for dx, dz in offsets}:
-        if 0 <= i < chunks and 0 <= k < chunks:
+        if terrain and 0 <= i < chunks and 0 <= k < chunks:
             columns = terrain.chunk(west + i, north + k)[:: CHUNK // pixels, :: CHUNK // pixels]
             tops = HEIGHT - 1 - (SHAPE[columns] > PLANT)[..., ::-1].argmax(-1)
             patch = np.s_[k * pixels : (k + 1) * pixels, i * pixels : (i + 1) * pixels]

@@ -7,8 +7,9 @@ import numpy as np
 
 from optimus.controller.network import GRID
 from optimus.controller.perception import Perception
-from optimus.core.contract import Observation
+from optimus.core.experience import Frame
 from optimus.core.game import Body
+from optimus.recording.moments import Moment
 from optimus.viewer.pictures import diagram, distinct_colours, photograph
 
 FARTHEST = 32  # blocks; all beyond has one colour
@@ -25,11 +26,9 @@ class Sight(NamedTuple):
     key: list[tuple[str, str]]  # the commonest kinds, with their colours
 
 
-def sight_of(tick: int, seen: Observation, perception: Perception, body: Body) -> Sight:
-    location = seen["location_stats"]
-    x, y, z = location["pos"].tolist()
-    pitch, yaw = location["pitch"].item(), location["yaw"].item()
-    percept = perception.see(seen["rgb"], (x, y + body.eye_height, z), pitch, yaw, body.field_of_view)
+def sight_of(now: Moment, frame: Frame, perception: Perception, body: Body) -> Sight:
+    x, y, z = now.position
+    percept = perception.see(frame, (x, y + body.eye_height, z), now.pitch, now.yaw, body.field_of_view)
 
     nearness = np.where(percept.kinds, 1 - np.log1p(percept.distances.clip(0, FARTHEST)) / np.log1p(FARTHEST), 0)
     shades = ((nearness * SHADES).round() * 255 / SHADES).astype(np.uint8).reshape(GRID)
@@ -38,4 +37,4 @@ def sight_of(tick: int, seen: Observation, perception: Perception, body: Body) -
     kinds = colours[percept.kinds].reshape(*GRID, 3)
     commonest = [kind for kind in np.argsort(-rays)[:NAMED] if rays[kind] >= SPECK]
     key = [(perception.kinds[kind], colours[kind].tobytes().hex()) for kind in commonest]
-    return Sight(tick, photograph(seen["rgb"]), diagram(kinds), diagram(distances), key)
+    return Sight(now.tick, photograph(frame), diagram(kinds), diagram(distances), key)

@@ -34,7 +34,8 @@ def test_luanti_is_played_from_pixels_and_filmed(optimus, luanti_installed, tmp_
         assert video.streams.video[0].height == 360
     replay = optimus("replay", tmp_path)
     assert (replay.code, "played in luanti" in replay.err) == (2, True)
-    assert optimus("view", tmp_path, "--no-open").code == 0
+    assert optimus("view", tmp_path, "--no-open", "--json").json["caveats"] == []
+    assert all(part in (tmp_path / "view.html").read_text() for part in ('id="map"', "dry_dirt_with_dry_grass"))
 
 
 def test_an_agent_for_other_rules_says_how_to_make_the_right_one(stand_in):

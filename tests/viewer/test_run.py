@@ -64,7 +64,9 @@ def reconfigure(run, **settings):
 
 
 def test_the_replay_finds_the_very_frames_that_were_judged(recorded, judge):
-    clips = Trace(Replay.of_run(recorded)).clips
+    trace = Trace((replay := Replay.of_run(recorded)).tape)
+    trace.replay(replay)
+    clips = trace.clips
     assert len(clips) == len(judge.clips) > 1
     for found, judged in zip(clips, judge.clips, strict=True):
         assert np.array_equal(found.frames, judged.frames)

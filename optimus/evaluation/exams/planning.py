@@ -22,7 +22,7 @@ from optimus.planner.model import ModelPlanner
 from optimus.planner.model_details import without_tunnels
 from optimus.planner.planner import NoRouteError
 from optimus.planner.strategy import Brief
-from optimus.planner.task import parse_task
+from optimus.planner.task import parse_goal
 
 TASKS = "optimus67"
 
@@ -50,7 +50,7 @@ class OtherPlans:
     @cached_property
     def _plans(self) -> list[PastPlan]:
         goals = [task.goal for task in load_suite(TASKS).tasks]
-        return list(filter(None, (self._memory.similar_plan(goal, parse_task(goal, load_game())) for goal in goals)))
+        return list(filter(None, (self._memory.similar_plan(goal, parse_goal(goal, load_game())) for goal in goals)))
 
 
 class PlanningExam:
@@ -69,7 +69,7 @@ class PlanningExam:
         return [Question(f"{t.task.name}/{t.seed}", t.task.group, partial(self._ask, t)) for t in trials]
 
     def _ask(self, trial: Trial, emit: Listener) -> Marks:
-        task, goal = trial.task.goal, parse_task(trial.task.goal, self._game)
+        task, goal = trial.task.goal, parse_goal(trial.task.goal, self._game)
         try:
             if self._planner:
                 return self._of_model(self._planner, Brief(task, goal, frame=_first_frame(trial)), emit)
