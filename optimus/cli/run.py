@@ -32,9 +32,7 @@ def run(
     out: Annotated[Path | None, typer.Option(help="Where to record.", show_default="a new folder in runs/")] = None,
     world: WorldName = "overworld",
     biome: Annotated[str | None, typer.Option(help="Where to start, such as forest or plains.")] = None,
-    max_ticks: Annotated[
-        int | None, typer.Option(help="Of game time, at 20 a second.", show_default="36,000 for each item")
-    ] = None,
+    max_ticks: Annotated[int | None, typer.Option(help="The budget, at 20 a second.", show_default="36,000")] = None,
     video: Annotated[bool, typer.Option(help="Whether to film the episode.")] = True,
     memory: MemoryPath = None,
     learn: Annotated[bool, typer.Option(help="Whether the episode is added to the memory.")] = True,

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from optimus.core.game import Game, Ingredient, Recipe
+from optimus.core.game import Game, Recipe
 from optimus.worlds.minedojo.names import is_meant
 from optimus.worlds.minedojo.state import VariantStack
 from optimus.worlds.overworld.inventory import RefusedError
+from optimus.worlds.overworld.workshop import affordable
 
 
 class Supplies:
@@ -20,17 +21,15 @@ class Supplies:
 
     def pay(self, action: str, item: str) -> Recipe:
         """Takes the ingredients of the first recipe that can be paid for, in slot order as the game does."""
-        recipes = [recipe for recipe in self._game.recipes.get(item, ()) if recipe.action == action]
-        if not recipes:
-            raise RefusedError(f"no way to {action} {item}")
-        recipe = next((each for each in recipes if not self._lacking(each)), recipes[0])
-        if need := self._lacking(recipe):
-            is_other = any(stack.item in need.items and not _serves(stack, need) for stack in self._stacks)
-            raise RefusedError(f"{item} needs {need.count} {need.items[0]}" + is_other * ", and not a variant of it")
+        try:
+            recipe = affordable(self._game, action, item, self._count)
+        except RefusedError as refusal:
+            others = tuple(f" {stack.item}" for stack in self._stacks if not is_meant(stack.item, stack.variant))
+            raise RefusedError(f"{refusal}{str(refusal).endswith(others) * ', and not a variant of it'}") from None
         for need in recipe.ingredients:
             owed = need.count
             for stack in self._stacks:
-                taken = min(owed, stack.count) * _serves(stack, need)
+                taken = min(owed, stack.count) * _serves(stack, need.items)
                 stack.count, owed = stack.count - taken, owed - taken
         return recipe
 
@@ -66,12 +65,9 @@ class Supplies:
                 burnt[stack.item], ticks = burnt[stack.item] + pieces, ticks - pieces * each
         return burnt if ticks <= 0 else None
 
-    def _lacking(self, recipe: Recipe) -> Ingredient | None:
-        for need in recipe.ingredients:
-            if sum(stack.count for stack in self._stacks if _serves(stack, need)) < need.count:
-                return need
-        return None
+    def _count(self, items: Sequence[str]) -> int:
+        return sum(stack.count for stack in self._stacks if _serves(stack, items))
 
 
-def _serves(stack: VariantStack, need: Ingredient) -> bool:
-    return stack.item in need.items and is_meant(stack.item, stack.variant)
+def _serves(stack: VariantStack, items: Sequence[str]) -> bool:
+    return stack.item in items and is_meant(stack.item, stack.variant)

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from optimus.core.game import Game, Recipe
@@ -40,7 +41,7 @@ class Workshop:
         self.stations: dict[Cell, Station] = {}
 
     def craft(self, item: str) -> None:
-        recipe = self._affordable("craft", item)
+        recipe = affordable(self._game, "craft", item, self._inventory.count)
         if recipe.station:
             self._faced(recipe.station)
         for ingredient in recipe.ingredients:
@@ -50,7 +51,7 @@ class Workshop:
 
     def smelt(self, item: str) -> None:
         """Load one input into the faced furnace, with as much fuel as it needs, taken in slot order."""
-        recipe = self._affordable("smelt", item)
+        recipe = affordable(self._game, "smelt", item, self._inventory.count)
         furnace = self._faced(recipe.station)
         stacks = [stack for stack in self._inventory.slots if stack]
         # The last stack is the input, so that logs in the hand are the fuel and other logs become the charcoal.
@@ -106,16 +107,6 @@ class Workshop:
             for stack in station.kept:
                 self._drops.spawn(stack.item, stack.count, cell, stack.uses_left)
 
-    def _affordable(self, action: str, item: str) -> Recipe:
-        recipes = [recipe for recipe in self._game.recipes.get(item, ()) if recipe.action == action]
-        if not recipes:
-            raise RefusedError(f"no way to {action} {item}")
-        for recipe in recipes:
-            if all(self._inventory.count(need.items) >= need.count for need in recipe.ingredients):
-                return recipe
-        need = next(need for need in recipes[0].ingredients if self._inventory.count(need.items) < need.count)
-        raise RefusedError(f"{item} needs {need.count} {need.items[0]}")
-
     def _faced(self, name: str | None) -> Station:
         """Of the stations in view, the one nearest the crosshair."""
         cells = [cell for cell, station in self.stations.items() if station.name == name and self._is_faced(cell)]
@@ -131,3 +122,15 @@ class Workshop:
     def _off_crosshair(self, cell: Cell) -> tuple[float, float]:
         pitch, yaw = angles_to(self._player.eye, centre(cell))
         return pitch - self._player.pitch, wrapped(yaw - self._player.yaw)
+
+
+def affordable(game: Game, action: str, item: str, count: Callable[[Sequence[str]], int]) -> Recipe:
+    """The first recipe that can be paid for. `count` says how many of some items are held."""
+    recipes = [recipe for recipe in game.recipes.get(item, ()) if recipe.action == action]
+    if not recipes:
+        raise RefusedError(f"no way to {action} {item}")
+    for recipe in recipes:
+        if all(count(need.items) >= need.count for need in recipe.ingredients):
+            return recipe
+    need = next(need for need in recipes[0].ingredients if count(need.items) < need.count)
+    raise RefusedError(f"{item} needs {need.count} {need.items[0]}")
