@@ -2,8 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -18,6 +17,7 @@ from torch.overrides import TorchFunctionMode
 
 from optimus.backbones.clip_files import CONFIG, WEIGHTS, fetch
 from optimus.backbones.precision import cpu_dtype
+from optimus.backbones.threads import repeatable_inference
 from optimus.core.errors import InputError
 from optimus.core.experience import Frame
 
@@ -56,14 +56,14 @@ class ClipEncoder:
 
     def text(self, text: str) -> Vectors:
         if text not in self._texts:
-            with _inference():
+            with repeatable_inference():
                 self._texts[text] = _unit(self._model.encode_text(self._tokenizer([text]).to(self._device)))[0]
         return self._texts[text]
 
     def _encode(self, frames: Sequence[Frame]) -> Vectors:
         # Squashed rather than cropped: water or a wall at the side of the view matters.
         pixels = np.stack([cv2.resize(frame, self._size, interpolation=cv2.INTER_CUBIC) for frame in frames])
-        with _inference():
+        with repeatable_inference():
             batch = (torch.from_numpy(pixels).to(self._device) - self._mean) / self._std
             return _unit(self._model.encode_image(batch.to(self.dtype).permute(0, 3, 1, 2)))
 
@@ -102,18 +102,6 @@ class _Uninitialised(TorchFunctionMode):
         if getattr(func, "__name__", "") in ("normal_", "uniform_", "kaiming_uniform_"):
             return args[0] if args else kwargs["tensor"]
         return func(*args, **kwargs or {})
-
-
-@contextmanager
-def _inference() -> Iterator[None]:
-    """On one thread, as their number would change the last bits of the result."""
-    usual = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.inference_mode():
-            yield
-    finally:
-        torch.set_num_threads(usual)
 
 
 def _unit(features: torch.Tensor) -> Vectors:

@@ -7,8 +7,7 @@ all over a wall or floor, so the network names the face's axis and that distance
 import copy
 import itertools
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -109,16 +108,6 @@ class Network(nn.Module):
             if isinstance(layer, Layer) and isinstance(layer.norm, nn.BatchNorm2d):
                 layer.conv, layer.norm = fuse_conv_bn_eval(layer.conv, layer.norm), nn.Identity()
         return network
-
-
-@contextmanager
-def torch_threads(count: int) -> Iterator[None]:
-    usual = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(usual)
 
 
 def encode_frame(rgb: Array) -> Array:

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 import torch
 
-from optimus.controller.network import FRAME, GRID, Network, encode_frame, encode_rays, load_network, torch_threads
+from optimus.backbones.threads import repeatable_inference
+from optimus.controller.network import FRAME, GRID, Network, encode_frame, encode_rays, load_network
 from optimus.controller.weights import EMBEDDED
 from optimus.core.geometry import Point, pixel_rays
 from optimus.core.kernel import Array, kernel
@@ -45,8 +46,7 @@ class LearnedPerception:
     def see(self, rgb: Array, eye: Point, pitch: float, yaw: float, field_of_view: float) -> Percept:
         rays = pixel_rays(*GRID, field_of_view, pitch, yaw)
         inputs = encode_frame(_fitted(rgb)), encode_rays(np.array(eye), rays)
-        # One small frame gains little from threads, and their number would change the last bits of the result.
-        with torch.inference_mode(), torch_threads(1):
+        with repeatable_inference():
             output = self._network(*(torch.from_numpy(part)[None].to(self._device) for part in inputs))
         rays = rays.reshape(-1, 3)
         return Percept(rays, *_decode(output[0].cpu().numpy(), eye, rays))

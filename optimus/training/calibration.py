@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from optimus.controller.network import load_network, save_network, torch_threads
+from optimus.backbones.threads import torch_threads
+from optimus.controller.network import load_network, save_network
 from optimus.controller.perception import LearnedPerception
 from optimus.controller.weights import EMBEDDED, calibrated_weights, find_weights
 from optimus.core.errors import InputError
