@@ -35,6 +35,8 @@ from optimus.skills.performer import Performer
 from optimus.skills.practice import Practice, callees_of, check, goal_of
 from optimus.skills.sandbox import Sandbox
 
+Info = dict[str, Any]
+
 
 class Life(NamedTuple):
     """A body in a world, and what its controller has mapped. It lasts for any number of episodes, until it dies."""
@@ -87,8 +89,7 @@ class Agent:
         A world that has a task of its own names the `goal` on reset, and judges the `success` of each step.
         """
         preamble = list[Event]()
-        observation, info = env.reset(seed=seed, options=options)
-        life = self.inhabit(env, observation)
+        life, info = self._enter(env, seed, options)
         goal = info.get("goal") or read_wish(task, self.game, self.backbone, preamble.append)
         started = Started(0, task, goal, goal.usual_budget if max_ticks is None else max_ticks)
         return self.attempt(life, started, listeners=listeners, preamble=preamble)
@@ -108,10 +109,7 @@ class Agent:
     ) -> Episode:
         """As `run`, by this skill alone. It may call the skills `beside` it, and those of the library."""
         goal = goal_of(skill, self.game, count)
-        life, started = (
-            self.inhabit(env, env.reset(seed=seed, options=options)[0]),
-            Started(0, skill.name, goal, max_ticks),
-        )
+        life, started = self._enter(env, seed, options)[0], Started(0, skill.name, goal, max_ticks)
 
         def follow(pursuit: Pursuit) -> None:
             pursuit.practice.follow(skill, goal, beside=beside)
@@ -124,11 +122,15 @@ class Agent:
 
     def inhabit(self, env: gymnasium.Env[Any, Any], observation: Observation, tick: int = 0) -> Life:
         """`observation` is the last that `env` gave, at `tick`."""
-        if (played := getattr(env.unwrapped, "game", self.game).name) != self.game.name:
-            raise InputError(f"This world plays by the rules of {played}. Make the agent with Agent({played!r}).")
         self.recall()
         play = Play(env, self.knowledge.rules, observation, tick)
         return Life(play, self._make_controller(play.avatar, self.perception))
+
+    def _enter(self, env: gymnasium.Env[Any, Any], seed: int | None, options: Info | None) -> tuple[Life, Info]:
+        observation, info = env.reset(seed=seed, options=options)
+        if (played := info.get("game", self.game.name)) != self.game.name:
+            raise InputError(f"This world plays by the rules of {played}. Make the agent with Agent({played!r}).")
+        return self.inhabit(env, observation), info
 
     def recall(self) -> None:
         """Believe what the memory holds just now."""

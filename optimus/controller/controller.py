@@ -71,7 +71,7 @@ class PixelController:
         self._stalker = Stalker(senses, self._legs, self._miner.explorer, self._supplies, toolkit)
         self._chests = Chests(senses, self._legs, self._stations)
         self._has_looked = False
-        self._escapes = Escapes(senses, self._legs, self._miner.explorer, self._supplies)
+        self._escapes = Escapes(senses, self._legs, self._miner.explorer, self._supplies, self._miner.bushes)
 
     def carry_out(self, step: Step, later: Sequence[Step], checkpoint: Callable[[], None] = lambda: None) -> None:
         self.get_bearings()

@@ -7,6 +7,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 
+from optimus.controller.bushes import Bushes
 from optimus.controller.exploring import Explorer, ahead, around
 from optimus.controller.legs import Legs
 from optimus.controller.senses import Senses
@@ -28,9 +29,9 @@ SOUNDINGS = 12, 22, 32  # blocks ahead. Water at all of them is too wide for a r
 
 
 class Escapes:
-    def __init__(self, senses: Senses, legs: Legs, explorer: Explorer, supplies: Supplies) -> None:
+    def __init__(self, senses: Senses, legs: Legs, explorer: Explorer, supplies: Supplies, bushes: Bushes) -> None:
         self._senses, self._avatar, self._map = senses, senses.avatar, senses.map
-        self._legs, self._explorer, self._supplies = legs, explorer, supplies
+        self._legs, self._explorer, self._supplies, self._bushes = legs, explorer, supplies, bushes
         self._course: float | None = None  # kept from one escape to the next, so that they add up
         self._wake: deque[Cell] = deque(maxlen=WAKE)  # where the last strides began
 
@@ -86,7 +87,7 @@ class Escapes:
         )
 
         def is_over() -> bool:
-            return is_late() or any(map(senses.is_near, awaited))
+            return is_late() or any(map(senses.is_near, awaited)) or (is_tree and self._bushes.are_in_sight())
 
         while not is_over():
             start, sighted = senses.feet, self._nearest(signs, GROVE)

@@ -22,6 +22,7 @@ class Hands:
         self._game = senses.avatar.game
         mapped = (self._game.blocks[kind] for kind in self._map.kinds[1:] if not self._game.body.pickup_delay)
         self._instant_drops = {item for block in mapped for drop in block.drops for item in drop.items}
+        self._instant_drops |= set(self._game.tags["stems"])
         self._ready_at = 0  # the tick at which the pause after the last block ends
         self.on_dug: Callable[[Cell, str], None] | None = None
 

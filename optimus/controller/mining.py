@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
+from optimus.controller.bushes import Bushes
 from optimus.controller.exploring import Explorer
 from optimus.controller.failure import StepFailedError
 from optimus.controller.glimpses import Glimpse
@@ -49,6 +50,7 @@ class Miner:
         self._senses, self._avatar, self._map = senses, senses.avatar, senses.map
         self._hands, self._legs, self._supplies = hands, legs, supplies
         self.explorer, self._prospector = Explorer(senses, legs), Prospector(senses, legs)
+        self.bushes = Bushes(senses, legs)
 
     def mine(
         self,
@@ -66,6 +68,8 @@ class Miner:
             if block in quarry.blocks:
                 self._senses.glimpses.settle([block], centre(cell))
                 self.explorer.take_heart()
+            if block in self._avatar.game.tags["logs"]:
+                self.bushes.found_tree()
 
         blocks = map(self._avatar.game.blocks.__getitem__, quarry.blocks)
         self._hands.on_dug, self._hands.toolkit.chosen = (
@@ -180,8 +184,20 @@ class Miner:
             vein = game.veins.get(source.name)
             height = min(source.height, quarry.onward or source.height)
             self._prospector.prospect(height, vein.high if vein else height, interrupted)
+        elif source.name in game.tags["logs"]:
+            self._seek_wood(quarry, interrupted)
         else:
-            self.explorer.explore(self.explorer.signs_of(quarry.blocks), interrupted)
+            self.explorer.explore(quarry.blocks, interrupted)
+
+    def _seek_wood(self, quarry: Quarry, until: Callable[[], bool]) -> None:
+        if not (leaf := self.bushes.nearest()):
+            signs = [*self.explorer.signs_of(quarry.blocks), *self.bushes.signs()]
+            self.explorer.explore(signs, lambda: until() or self.bushes.nearest())
+            return
+        on_dug, self._hands.on_dug = self._hands.on_dug, None  # the stem is dug as if it were a log
+        has_stem, self._hands.on_dug = self.bushes.cut(leaf), on_dug
+        if has_stem:
+            raise StepFailedError("no tree is near, so a bush gave its stem")  # the next plan counts on that
 
     def _look_closer(self, glimpse: Glimpse, quarry: Quarry, until: Callable[[], bool]) -> None:
         self._senses.glimpses.settle(quarry.blocks, glimpse.point)

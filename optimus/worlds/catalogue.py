@@ -1,15 +1,16 @@
 """The worlds by the names that users give them."""
 
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
 from optimus.core.editions import LATEST, Edition
 from optimus.core.errors import InputError
 from optimus.core.game import Game
-from optimus.core.kernel import Array
 from optimus.core.rules import EMBEDDED_WORLD, GAMES_OF_WORLDS, load_game
-from optimus.worlds.stage import Stage
+
+if TYPE_CHECKING:  # it would load numba, which a command must not wait for to refuse a task
+    from optimus.worlds.stage import Stage
 
 WORLDS = {EMBEDDED_WORLD: "optimus/Overworld-v0", "luanti": "optimus/Luanti-v0", "minedojo": "optimus/MineDojo-v0"}
 FOR_THE_STAGE: dict[str, dict[str, Any]] = {"minedojo": {"lidar": (20, 32)}}  # play alone has no use for these
@@ -36,7 +37,7 @@ def make_world(
     return _Scaled(env, render_size[0]) if render_size else env
 
 
-def open_world(name: str, **settings: Any) -> tuple[gymnasium.Env[Any, Any], Stage, Game]:
+def open_world(name: str, **settings: Any) -> tuple[gymnasium.Env[Any, Any], "Stage", Game]:
     """The environment, which the caller closes, its stage and its rules."""
     env = gymnasium.make(WORLDS[check_world_name(name)], **FOR_THE_STAGE.get(name, {}) | settings)
     world: Any = env.unwrapped
@@ -77,5 +78,5 @@ class _Scaled(gymnasium.Wrapper[Any, Any, Any, Any]):
     def render(self) -> Any:
         import cv2
 
-        frame = cast(Array, self.env.render())
+        frame: Any = self.env.render()
         return cv2.resize(frame, None, fx=self._height / len(frame), fy=self._height / len(frame))

@@ -99,7 +99,7 @@ def test_an_item_with_no_route_exits_1(run):
         (["iron pickax[/b]"], "iron_pickaxe"),
         (["stick", "--seed", "-1"], "seed"),
         (["stick", "--max-ticks", "0"], "max_ticks"),
-        (["stick", "--world", "moon"], "no world 'moon'"),
+        (["stick", "--world", "moon"], "Unknown world 'moon'"),
         (["stick", "--biome", "[/moon]"], "unknown biome '[/moon]'"),
         (["stick", "--without", "luck"], "'knowledge'"),
         (["stick", "--backbone", "gpt-4o"], "openai/MODEL"),

@@ -31,7 +31,7 @@ def test_luanti_is_played_from_pixels_and_filmed(optimus, luanti_installed, tmp_
     run = optimus("run", "wooden pickaxe", "--world", "luanti", "--seed", 1, "--out", tmp_path, *QUICK)
     assert (run.code, run.json["item"], run.json["inventory"]["pick_wood"]) == (0, "pick_wood", 1)
     with av.open(tmp_path / "video.mp4") as video:
-        assert video.streams.video[0].height == 360
+        assert next(video.decode()).height == 360
     replay = optimus("replay", tmp_path)
     assert (replay.code, "played in luanti" in replay.err) == (2, True)
     assert optimus("view", tmp_path, "--no-open", "--json").json["caveats"] == []

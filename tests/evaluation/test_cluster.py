@@ -11,7 +11,7 @@ import pytest
 
 from optimus.cli import main
 from optimus.core.errors import InputError
-from optimus.evaluation.config import Build, Conditions
+from optimus.evaluation.config import Conditions
 from optimus.evaluation.runner import evaluate
 from optimus.evaluation.snapshot import Snapshot
 from optimus.memory.memory import Memory
@@ -115,10 +115,9 @@ def test_a_node_needs_no_file_of_the_drivers(ray_workers, cluster, config, stage
 
 
 def test_a_node_with_another_build_plays_nothing(ray_workers, cluster, config, stage, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(Build, "installed", lambda: config.build.model_copy(update={"perception": "retrained"}))
-        driver = ray_workers(cluster.address)
-    with driver as workers:
+    retrained = config.build.model_copy(update={"perception": "retrained"})
+    monkeypatch.setattr("optimus.evaluation.cluster._build_here", lambda world: retrained)  # on the driver alone
+    with ray_workers(cluster.address) as workers:
         assert "another build" in workers.submit(config.trials()[0], Snapshot.of(STARTER)).result().error
     assert stage.starts() == []
 

@@ -65,7 +65,7 @@ class Luanti(gymnasium.Env[Observation, Mapping[str, Any]]):
         self._play = play = Play(engine, self.game)
         with engine.guarded():
             play.begin(start.stacks(self.game), start.position)
-            return play.observe(), {"ticks": 0, "lockstep": engine.clock.is_lockstep}
+            return play.observe(), {"ticks": 0, "game": LUANTI, "lockstep": engine.clock.is_lockstep}
 
     def step(self, action: Mapping[str, Any]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         keys, play = spaces.read_action(action, self.item_names), self.running_play()

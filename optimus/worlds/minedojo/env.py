@@ -86,7 +86,7 @@ class MineDojo(gymnasium.Env[Observation, Mapping[str, Any]]):
             if stack.item in start.uses_left
         ]
         mission.command(QUIET, *worn_down)
-        info = self._info(self._play.clock) | ({"goal": task.goal} if task else {})
+        info = self._info(self._play.clock) | {"game": GAME} | ({"goal": task.goal} if task else {})
         return mission.caught_up().observe(self.game.body), info
 
     def step(self, action: Mapping[str, Any]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
