@@ -17,11 +17,8 @@ def validated(kind: type[T], data: Any) -> T:
     try:
         checked: T = _adapter(kind).validate_python(data)
     except ValidationError as error:
-        faults = [
-            f"{'.'.join(map(str, fault['loc'])) or 'input'}: {fault['msg']}"
-            for fault in error.errors()
-            if fault["type"] != "default_factory_not_called"
-        ]
+        causes = (fault for fault in error.errors() if fault["type"] != "default_factory_not_called")
+        faults = [f"{'.'.join(map(str, fault['loc'])) or 'input'}: {fault['msg']}" for fault in causes]
         more = [f"and {len(faults) - FAULTS_SHOWN:,} more"] * (len(faults) > FAULTS_SHOWN)
         raise InputError("; ".join(faults[:FAULTS_SHOWN] + more)) from None
     return checked

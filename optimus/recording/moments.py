@@ -6,8 +6,8 @@ from typing import Self
 from pydantic import Base64Bytes, BaseModel, NonNegativeInt
 
 from optimus.core.contract import Observation, items_in
+from optimus.core.experience import Frame
 from optimus.core.geometry import Point
-from optimus.core.kernel import Array
 from optimus.memory.pictures import compress
 
 QUALITY = 90  # perception is shown what it makes of these frames
@@ -25,7 +25,7 @@ class Moment(BaseModel):
     picture: Base64Bytes | None = None  # WebP
 
     @classmethod
-    def of(cls, seen: Observation, tick: int, frame: Array | None = None) -> Self:
+    def of(cls, seen: Observation, tick: int, frame: Frame | None = None) -> Self:
         location, life = seen["location_stats"], seen["life_stats"]
         return cls(
             tick=tick,

@@ -27,7 +27,7 @@ def test_time_stands_still_between_steps_and_a_long_fall_kills(launch):
     env = launch(render_mode="rgb_array")
     options = {"position": (0.5, 60, 64.5), "inventory": {"pick_stone": 1}, "uses_left": {"pick_stone": 7}}
     observation, info = env.reset(seed=1, options=options)
-    assert info == {"ticks": 0, "lockstep": True}
+    assert info == {"ticks": 0, "game": "luanti", "lockstep": True}
     assert observation["inventory"]["durability"][0] == 7
     time.sleep(0.5)
     observation, *_ = env.step({})
