@@ -47,15 +47,14 @@ class Bushes:
         untried = (leaf for leaf in leaves if all(math.dist(leaf, tried) >= WIDTH for tried in self._tried))
         return next((leaf for leaf in untried if self._map.block(shifted(leaf, dy=-2)) != EMPTY), None)
 
-    def cut(self, leaf: Cell) -> bool:
-        """Returns whether it gave a stem."""
+    def cut(self, leaf: Cell) -> None:
         avatar, deadline, stems = self._avatar, self._avatar.tick + CUTTING_TICKS, self._tags["stems"]
         self._legs.travel([(shifted(leaf, -2, -2, -2), shifted(leaf, 2, 1, 2))], CUTTING_TICKS / 2)
         self._senses.look_at(centre(leaf))
         cell = max(cells_in(shifted(leaf, -2, -1, -2), shifted(leaf, 2, 0, 2)), key=self._cover)
         self._tried += leaf, cell
         if self._cover(cell) < LEAST_LEAVES:
-            return False
+            return
         had = avatar.count(*stems)
         self._map.believe(cell, FELT, self._tags["logs"][0])  # it is as hard
         while avatar.count(*stems) == had and avatar.tick < deadline and self._map.has(cell, SOLID):
@@ -64,7 +63,6 @@ class Bushes:
                 break
             self._legs.approach(route, cell)
         self._map.believe(cell, 0)
-        return avatar.count(*stems) > had
 
     def _cover(self, cell: Cell) -> int:
         """The leaves around a cell that could hold a stem."""

@@ -106,8 +106,11 @@ class Miner:
             self._gather(quarry, soil)
 
     def _gather(self, quarry: Quarry, keep: Collection[str]) -> None:
-        avatar = self._avatar
+        avatar, tags = self._avatar, self._avatar.game.tags
+        stems = avatar.count(*tags["stems"])
         while avatar.count(*quarry.items) < quarry.total:
+            if quarry.source.name in tags["logs"] and avatar.count(*tags["stems"]) > stems:
+                raise StepFailedError("a bush gave its stem in place of a log")  # the next plan counts on that
             began = avatar.tick
             self._legs.recover()
             if not quarry.pickup.outstanding:
@@ -195,9 +198,8 @@ class Miner:
             self.explorer.explore(signs, lambda: until() or self.bushes.nearest())
             return
         on_dug, self._hands.on_dug = self._hands.on_dug, None  # the stem is dug as if it were a log
-        has_stem, self._hands.on_dug = self.bushes.cut(leaf), on_dug
-        if has_stem:
-            raise StepFailedError("no tree is near, so a bush gave its stem")  # the next plan counts on that
+        self.bushes.cut(leaf)
+        self._hands.on_dug = on_dug
 
     def _look_closer(self, glimpse: Glimpse, quarry: Quarry, until: Callable[[], bool]) -> None:
         self._senses.glimpses.settle(quarry.blocks, glimpse.point)
