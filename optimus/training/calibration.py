@@ -29,6 +29,7 @@ from optimus.worlds.catalogue import check_world_name, open_world
 from optimus.worlds.overworld.resource_pack import ResourcePack
 
 HELD_OUT_SHARE = 0.1  # frames to score on, for each one trained on
+ONE_TOUR = 400  # frames, after which the mines of a world have had their turn
 HEAD_START, ALL_IN = 0.08, 0.8  # the share of the frames that training starts with, and of the steps until it has all
 DAMAGE_ODDS = 0.05  # of each overlay on a game's own frames, which show its HUD already
 
@@ -70,7 +71,7 @@ def calibrate(
     frames, steps, path = frames or legend.frames, steps or legend.steps, out or calibrated_weights(world)
     if out and out.exists():
         load_network(out)  # a file of any other kind is never overwritten
-    in_use, held_out_frames = find_weights(world), max(round(frames * HELD_OUT_SHARE), BATCH)
+    in_use, held_out_frames = find_weights(world), max(round(frames * HELD_OUT_SHARE), min(frames, ONE_TOUR))
     start = EMBEDDED if fresh or not in_use else in_use
     network = load_network(start)[0].knowing(legend.kinds, legend.like)
     untaught, rng = LearnedPerception(network), np.random.default_rng(0)
