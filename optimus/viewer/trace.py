@@ -1,7 +1,7 @@
 """What a run's events leave out: the route, the inventory and the frames."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple, SupportsFloat
@@ -65,8 +65,9 @@ class Trace:
                     env.step(action)
         return env.unwrapped
 
-    def read(self, moments: Iterable[Moment]) -> None:
-        for moment in moments:
+    def read(self, moments: Sequence[Moment]) -> None:
+        """They begin after the first action, so the first also stands for the start."""
+        for moment in (*(first.model_copy(update={"tick": 0}) for first in moments[:1]), *moments):
             self._note(moment, decode(moment.picture) if moment.picture else None)
 
     def _note(self, now: Moment, frame: Frame | None) -> None:

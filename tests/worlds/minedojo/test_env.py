@@ -16,7 +16,7 @@ def test_a_seed_and_a_biome_reach_the_game_and_each_reset_closes_the_last(make, 
     games = []
     with make(bridge=lambda: games.append(StandIn()) or games[-1]) as env:
         observation, info = env.reset(seed=5, options={"biome": "desert"})
-        assert (observation in env.observation_space, info) == (True, {"ticks": 0})
+        assert (observation in env.observation_space, info) == (True, {"ticks": 0, "game": "1.11.2"})
         x, _, z = observation["location_stats"]["pos"].astype(int).tolist()
         assert games[0].simulation.voxels.terrain.biome(x, z).name == "DESERT"
         env.reset(seed=0)
