@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-import gymnasium
+from optimus.worlds.registration import register_worlds
 
 if TYPE_CHECKING:
     from optimus.agent import Agent
@@ -10,9 +10,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Agent", "Recipes"]
 
-gymnasium.register("optimus/Overworld-v0", entry_point="optimus.worlds.overworld.env:Overworld")
-gymnasium.register("optimus/Luanti-v0", entry_point="optimus.worlds.luanti.env:Luanti", nondeterministic=True)
-gymnasium.register("optimus/MineDojo-v0", entry_point="optimus.worlds.minedojo.env:MineDojo", nondeterministic=True)
+register_worlds()
 
 
 def __getattr__(name: str) -> Any:

@@ -76,7 +76,10 @@ def _load(folder: Path, dtype: torch.dtype) -> Any:
     """Tensor by tensor. Left to itself, open_clip would hold two whole copies in float32 on the way."""
     logging.getLogger("open_clip.factory").setLevel(logging.ERROR)  # it would warn that the weights are random
     with _Uninitialised():
-        model = open_clip.create_model(f"local-dir:{folder}", load_weights=False, pretrained_text=False).to(dtype)
+        model = open_clip.create_model(f"local-dir:{folder}", load_weights=False, pretrained_text=False)
+    for parameter in model.parameters():
+        parameter.data = torch.empty_like(parameter, dtype=dtype)  # converting would touch every page, for a second
+    model.to(dtype)
     tensors = model.state_dict()
     with safe_open(folder / WEIGHTS, "pt") as file:
         shapes = {name: tuple(file.get_slice(name).get_shape()) for name in file.keys()}  # noqa: SIM118

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from optimus.core.errors import InputError, ServiceError
+from optimus.core.errors import InputError
 
 DEFAULT_CLIP = "hf-hub:timm/vit_base_patch32_clip_224.openai"
 HUB = "hf-hub:"
@@ -32,7 +32,9 @@ def canonical(name: str) -> str:
 def fetch(name: str) -> Path:
     """The folder that holds the model of this canonical name."""
     if name.startswith(HUB):
-        return _download(name)
+        from optimus.backbones.hub import folder_with
+
+        return folder_with(name.removeprefix(HUB), (CONFIG, WEIGHTS), f"the CLIP model {name}", ADVICE)
     for file in (CONFIG, WEIGHTS):
         if not Path(name, file).is_file():
             raise InputError(f"The CLIP model in {name} lacks {file}. Pickled weights are never read.")
@@ -44,21 +46,3 @@ def is_cached(name: str) -> bool:
     from optimus.backbones.hub import cached_folder
 
     return all(cached_folder(name.removeprefix(HUB), file) for file in (CONFIG, WEIGHTS))
-
-
-def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    from optimus.backbones.hub import announce_download, cached_folder
-
-    repository = name.removeprefix(HUB)
-    try:
-        # The cache comes first, as newer weights would not match stored vectors.
-        if (folder := cached_folder(repository, WEIGHTS)) and (folder / CONFIG).exists():
-            return folder
-        progress = announce_download(repository)
-        hf_hub_download(repository, CONFIG)
-        return Path(hf_hub_download(repository, WEIGHTS, **progress)).parent
-    except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the disk's
-        cause = str(error).strip().partition("\n")[0]
-        raise ServiceError(f"Cannot download the CLIP model {name}: {cause}\n{ADVICE}") from error

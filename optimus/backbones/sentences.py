@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from optimus.core.errors import ServiceError
-
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 MAX_TOKENS = 256  # as it was trained
 BATCH = 64
+TOKENIZER = "tokenizer.json"
 
 
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
@@ -25,28 +24,23 @@ def _embed_batch(texts: Sequence[str]) -> NDArray[np.float32]:
     import torch
 
     tokenizer, model = _load(MODEL)
-    valid = [text.encode(errors="replace").decode() for text in texts]
-    inputs = tokenizer(valid, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt")
+    encoded = tokenizer.encode_batch([text.encode(errors="replace").decode() for text in texts])
+    tokens, counted = torch.tensor([(text.ids, text.attention_mask) for text in encoded]).unbind(1)
     with torch.inference_mode():
-        sums = (model(**inputs).last_hidden_state.float() * inputs["attention_mask"][..., None]).sum(dim=1)
+        sums = (model(tokens, counted == 0) * counted[..., None]).sum(dim=1)
         return torch.nn.functional.normalize(sums).numpy()
 
 
 @cache
 def _load(name: str) -> tuple[Any, Any]:
-    import transformers
+    from tokenizers import Tokenizer
 
-    from optimus.backbones.hub import cache_first
+    from optimus.backbones.bert import CONFIG, WEIGHTS, Bert
+    from optimus.backbones.hub import folder_with
     from optimus.backbones.precision import cpu_dtype
 
-    def load(source: str, **progress: Any) -> tuple[Any, Any]:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        options: dict[str, Any] = {"use_safetensors": True, "dtype": cpu_dtype(), "trust_remote_code": False}
-        return tokenizer, transformers.AutoModel.from_pretrained(source, **options, **progress)
-
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        return cache_first(name, load)
-    except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the disk's
-        cause = str(error).strip().partition("\n")[0]
-        raise ServiceError(f"Cannot download {name}, which is needed to add and search skills: {cause}") from error
+    folder = folder_with(name, (CONFIG, TOKENIZER, WEIGHTS), f"{name}, which is needed to add and search skills")
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.enable_truncation(MAX_TOKENS)
+    tokenizer.enable_padding()
+    return tokenizer, Bert(folder, cpu_dtype())

@@ -1,5 +1,7 @@
 """The `optimus` command: thin verbs over the Python API. Each imports what it needs when it runs."""
 
+import atexit
+import gc
 import sys
 from contextlib import suppress
 
@@ -39,6 +41,9 @@ for group in app, graph.app, memory.app, skills.app:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Importing torch makes a million objects that last. Sweeping them over and over, and at exit, would take seconds.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
+    atexit.register(gc.freeze)
     try:
         _run(arguments)
     except InputError as error:

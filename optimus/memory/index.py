@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
-import faiss
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
@@ -91,6 +90,8 @@ def _stacked(blobs: Sequence[bytes], kind: str, width: int) -> NDArray[Any]:
 
 
 def _build(points: Points) -> Any:
+    import faiss  # here, as it takes 250 MB that most uses of a memory can do without
+
     count, width = points.shape
     index: Any
     if faiss.get_num_gpus():
@@ -110,6 +111,8 @@ def _build(points: Points) -> Any:
 
 @cache
 def _gpu() -> Any:
+    import faiss
+
     resources = faiss.StandardGpuResources()
     resources.setTempMemory(64 << 20)  # its default is over 1 GB, for each worker
     return resources

@@ -3,11 +3,12 @@
 import functools
 from collections.abc import Iterable
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from optimus.core.contract import Observation, items_in
+from optimus.core.experience import Frame
 from optimus.recording.progress import Progress, clock, outcome, spoken, wording
 
 Colour = tuple[int, int, int]
@@ -19,35 +20,48 @@ MARGIN, GAP, PADDING, SMALL, LARGE = 10, 4, 6, 12, 18
 SUPERSAMPLING = 4  # Pillow draws shapes with hard edges
 FULL_HEALTH = 20
 
+_font = functools.lru_cache(maxsize=8)(ImageFont.load_default)
 
-def annotate(frame: NDArray[np.uint8], progress: Progress, seen: Observation, tick: int, speed: int) -> Image.Image:
-    picture = Image.fromarray(frame)
-    scale = min(picture.width / 640, picture.height / 360)
+
+class Sprite:
+    def __init__(self, image: Image.Image) -> None:
+        self.width, self.height = image.size
+        premultiplied = np.asarray(image.convert("RGBa"))
+        self._colour, self._showing = premultiplied[..., :3].copy(), 255 - premultiplied[..., 3:].repeat(3, -1)
+
+    def paste(self, picture: Frame, x: int, y: int) -> None:
+        """What lies beyond the picture's edges is cut off."""
+        under = picture[max(y, 0) : max(y + self.height, 0), max(x, 0) : max(x + self.width, 0)]
+        if under.size:
+            part = np.s_[max(-y, 0) : max(-y, 0) + under.shape[0], max(-x, 0) : max(-x, 0) + under.shape[1]]
+            under[:] = cv2.add(cv2.multiply(under, self._showing[part], scale=1 / 255), self._colour[part])
+
+
+def annotate(frame: Frame, progress: Progress, seen: Observation, tick: int, speed: int) -> Frame:
+    picture, (height, width, _) = frame.copy(), frame.shape
+    scale = min(width / 640, height / 360)
     margin, gap = round(MARGIN * scale), round(GAP * scale)
 
-    def label(*spans: Span, size: int = SMALL) -> Image.Image:
+    def label(*spans: Span, size: int = SMALL) -> Sprite:
         return _label(spans, size, scale)
 
-    def paste(sprite: Image.Image, x: int, y: int) -> None:
-        picture.paste(sprite, (x, y), sprite)
-
     task, headline = label((_shortened(progress.task), GREY)), label(*_headline(progress), size=LARGE)
-    paste(task, margin, margin)
-    paste(headline, margin, margin + task.height + gap)
+    task.paste(picture, margin, margin)
+    headline.paste(picture, margin, margin + task.height + gap)
 
     time = label((clock(tick), WHITE), (f"  {speed}x" if speed > 1 else "", GREY))
     health = _hearts(round(seen["life_stats"]["life"].item()), scale)
-    paste(time, picture.width - margin - time.width, margin)
-    paste(health, picture.width - margin - time.width - gap - health.width, margin)
+    time.paste(picture, width - margin - time.width, margin)
+    health.paste(picture, width - margin - time.width - gap - health.width, margin)
 
     held = seen["equipment"]["name"][0]
     items = sorted(items_in(seen).items())
     chips = [label((f"{count} ", WHITE), (spoken(item), GOLD if item == held else GREY)) for item, count in items]
-    for chip, x, row in _flowed(chips, picture.width - 2 * margin, gap):
-        paste(chip, margin + x, picture.height - margin - chip.height - row * (chip.height + gap))
+    for chip, x, row in _flowed(chips, width - 2 * margin, gap):
+        chip.paste(picture, margin + x, height - margin - chip.height - row * (chip.height + gap))
 
     crosshair = _crosshair(scale)
-    paste(crosshair, (picture.width - crosshair.width) // 2, (picture.height - crosshair.height) // 2)
+    crosshair.paste(picture, (width - crosshair.width) // 2, (height - crosshair.height) // 2)
     return picture
 
 
@@ -65,7 +79,7 @@ def _shortened(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
-def _flowed(sprites: Iterable[Image.Image], width: int, gap: int) -> Iterable[tuple[Image.Image, int, int]]:
+def _flowed(sprites: Iterable[Sprite], width: int, gap: int) -> Iterable[tuple[Sprite, int, int]]:
     """Each sprite with its x and row, laid out like words."""
     x = row = 0
     for sprite in sprites:
@@ -76,18 +90,18 @@ def _flowed(sprites: Iterable[Image.Image], width: int, gap: int) -> Iterable[tu
 
 
 @functools.lru_cache(maxsize=256)
-def _label(spans: tuple[Span, ...], size: int, scale: float) -> Image.Image:
+def _label(spans: tuple[Span, ...], size: int, scale: float) -> Sprite:
     unit = scale * SUPERSAMPLING
-    font = ImageFont.load_default(max(size * unit, 1))
+    font = _font(max(size * unit, 1))
     widths = [font.getlength(text) for text, _ in spans]
     sprite, draw = _panel(sum(widths) / unit + 2 * PADDING, size + 1.5 * PADDING, scale)
     for index, (text, colour) in enumerate(spans):
         draw.text((PADDING * unit + sum(widths[:index]), sprite.height / 2), text, colour, font, anchor="lm")
-    return sprite.reduce(SUPERSAMPLING)
+    return Sprite(sprite.reduce(SUPERSAMPLING))
 
 
 @functools.lru_cache(maxsize=32)
-def _hearts(health: int, scale: float) -> Image.Image:
+def _hearts(health: int, scale: float) -> Sprite:
     """Ten hearts, each half of which is a point of health."""
     unit, pitch = scale * SUPERSAMPLING, 11
     sprite, draw = _panel(FULL_HEALTH / 2 * pitch + 2 * PADDING, SMALL + 1.5 * PADDING, scale)
@@ -98,16 +112,16 @@ def _hearts(health: int, scale: float) -> Image.Image:
         xs = (PADDING + (point // 2 + 0.5) * pitch + across * (1 if point % 2 else -1)) * unit
         outline = np.stack([xs, sprite.height / 2 + down * unit], axis=1).ravel().tolist()
         draw.polygon(outline, RED if point < health else (96, 100, 110))
-    return sprite.reduce(SUPERSAMPLING)
+    return Sprite(sprite.reduce(SUPERSAMPLING))
 
 
 @functools.lru_cache(maxsize=4)
-def _crosshair(scale: float) -> Image.Image:
+def _crosshair(scale: float) -> Sprite:
     arm, half = max(round(6 * scale), 2), max(round(scale), 1)
     sprite = Image.new("RGBA", (2 * arm, 2 * arm))
     sprite.paste(LINE, (0, arm - half, 2 * arm, arm + half))
     sprite.paste(LINE, (arm - half, 0, arm + half, 2 * arm))
-    return sprite
+    return Sprite(sprite)
 
 
 def _panel(width: float, height: float, scale: float) -> tuple[Image.Image, ImageDraw.ImageDraw]:

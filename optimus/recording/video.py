@@ -22,7 +22,8 @@ from optimus.recording.shutter import Shutter
 SIZE = (360, 640)  # height and width
 SPEED = 3  # ticks a frame, and so how many times faster than life it plays
 LAST_FRAME_SECONDS = 2
-H264 = {"preset": "veryfast", "crf": "26"}
+# Twice as fast as the preset alone, for a tenth more bytes.
+H264 = {"preset": "veryfast", "crf": "26", "x264-params": "bframes=0:subme=1:partitions=none:me=dia:weightp=0"}
 BT601 = 6  # what OpenCV converts to; players guess by the frame's size unless told
 
 
@@ -48,7 +49,7 @@ class Film:
         if self.env.observation is None:
             return
         frame = cast(NDArray[np.uint8], self.env.render())
-        picture = np.asarray(annotate(frame, self._progress, self.env.observation, self.env.tick, self._speed))
+        picture = annotate(frame, self._progress, self.env.observation, self.env.tick, self._speed)
         height, width = (side - side % 2 for side in picture.shape[:2])  # H.264 stores colour for 2x2 pixels
         planes = cast(NDArray[np.uint8], cv2.cvtColor(picture[:height, :width], cv2.COLOR_RGB2YUV_I420))
         self._stream = stream = self._stream or self._add_stream(height, width)
@@ -59,6 +60,7 @@ class Film:
         stream = self._container.add_stream("h264", TICKS_PER_SECOND, H264)
         codec = stream.codec_context
         codec.height, codec.width, codec.pix_fmt, codec.colorspace = height, width, "yuv420p", BT601
+        codec.thread_type, codec.thread_count = "FRAME", 2  # so that play goes on while a frame is encoded
         return stream
 
 

@@ -7,7 +7,7 @@ import pytest
 
 COMMAND = ["-c", "from optimus.cli import main; main()"]
 BUFFERED = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
-SLOW_TO_IMPORT = {"cv2", "networkx", "numba", "pydantic", "rich", "torch"}
+SLOW_TO_IMPORT = {"cv2", "networkx", "numba", "numpy", "pydantic", "rich", "torch"}
 
 
 @pytest.mark.parametrize("verb", [[], ["run"], ["skills", "run"]])

@@ -254,7 +254,7 @@ import sys
 from optimus.memory.memory import Memory
 skills = Memory.open({str(memory.file)!r}, learns=False).skills
 assert skills.entries() and skills.obtaining(["log"]) and not Memory.starter().skills.search("log")
-assert "transformers" not in sys.modules
+assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True, timeout=120)
 

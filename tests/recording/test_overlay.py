@@ -15,7 +15,7 @@ def draw(config):
     def run(task="a task", item="dirt", tick=0, life=20, inventory=None):
         observation, _ = env.reset(seed=0, options={"inventory": inventory or {}})
         observation["life_stats"]["life"][0] = life
-        return np.asarray(annotate(BLANK, Progress(task, ahead=(Step("mine", item, 1),)), observation, tick, 3))
+        return annotate(BLANK, Progress(task, ahead=(Step("mine", item, 1),)), observation, tick, 3)
 
     return run
 
