@@ -4,9 +4,7 @@ import math
 
 from optimus.controller.fusion import FELT
 from optimus.controller.legs import Legs
-from optimus.controller.routing import route_to_dig
 from optimus.controller.senses import Senses
-from optimus.controller.voxel_map import HOPELESS, SOLID
 from optimus.core.contract import EMPTY
 from optimus.core.geometry import SIDES, Cell, cells_in, centre, shifted
 
@@ -22,16 +20,17 @@ class Bushes:
         self._tags = tags = senses.avatar.game.tags
         self._leaves = {*tags["bushes"], *tags["leaves"]}  # some bushes have a tree's very leaves
         self._tried: list[Cell] = []
-        self._seeking_since: int | None = None
+        self._due = math.inf  # the tick from which a bush will do
+
+    def seeking_tree(self) -> None:
+        self._due = min(self._due, self._avatar.tick + PATIENCE)
 
     def found_tree(self) -> None:
-        self._seeking_since = None
+        self._due = math.inf
 
     def signs(self) -> tuple[str, ...]:
         """The blocks that show a bush, once trees have been sought for long enough."""
-        if self._seeking_since is None:
-            self._seeking_since = self._avatar.tick
-        return self._tags["bushes"] if self._avatar.tick >= self._seeking_since + PATIENCE else ()
+        return self._tags["bushes"] if self._avatar.tick >= self._due else ()
 
     def are_in_sight(self) -> bool:
         senses, signs = self._senses, self.signs()
@@ -57,11 +56,7 @@ class Bushes:
             return
         had = avatar.count(*stems)
         self._map.believe(cell, FELT, self._tags["logs"][0])  # it is as hard
-        while avatar.count(*stems) == had and avatar.tick < deadline and self._map.has(cell, SOLID):
-            route = route_to_dig(self._legs.ground(), self._senses.feet, [cell], CUTTING_TICKS)
-            if route.goal is None or self._map.trouble(cell) >= HOPELESS:
-                break
-            self._legs.approach(route, cell)
+        self._legs.dig_out(cell, deadline - avatar.tick, until=lambda: avatar.count(*stems) > had)
         self._map.believe(cell, 0)
 
     def _cover(self, cell: Cell) -> int:

@@ -8,9 +8,9 @@ from optimus.controller.footing import Footing
 from optimus.controller.hands import Hands
 from optimus.controller.motor import Motor, between
 from optimus.controller.moves import Ground, is_walkway
-from optimus.controller.routing import Move, Region, Route, route_to
+from optimus.controller.routing import Move, Region, Route, route_to, route_to_dig
 from optimus.controller.senses import Senses
-from optimus.controller.voxel_map import LIQUID, SOLID
+from optimus.controller.voxel_map import HOPELESS, LIQUID, SOLID
 from optimus.core.geometry import Cell, centre, shifted
 
 STRIDE = 3  # blocks run between two looks
@@ -50,6 +50,14 @@ class Legs:
     def approach(self, route: Route, block: Cell) -> None:
         """Do the next thing towards digging `block`, at the end of `route`."""
         self._advance(route.moves) if route.moves else self._clear(block)
+
+    def dig_out(self, cell: Cell, budget: float, until: Callable[[], object] = lambda: False) -> None:
+        """Get to a block and dig it, unless that proves hopeless or takes more than `budget` ticks."""
+        deadline = self._avatar.tick + budget
+        while self._map.has(cell, SOLID) and self._map.trouble(cell) < HOPELESS:
+            if self._avatar.tick >= deadline or until():
+                return
+            self.approach(route_to_dig(self.ground(), self._senses.feet, [cell], budget), cell)
 
     def recover(self) -> None:
         reflexes.recover(self._senses, self._motor)

@@ -71,16 +71,13 @@ class Miner:
             if block in self._avatar.game.tags["logs"]:
                 self.bushes.found_tree()
 
-        blocks = map(self._avatar.game.blocks.__getitem__, quarry.blocks)
-        self._hands.on_dug, self._hands.toolkit.chosen = (
-            on_dug,
-            {
-                block.name: tool
-                for block in blocks
-                for tool, drops in block.tool_drops.items()
-                if any(drop.item in items for drop in drops)
-            },
-        )
+        self._hands.on_dug = on_dug
+        self._hands.toolkit.chosen = {
+            block: tool
+            for block in quarry.blocks
+            for tool, drops in self._avatar.game.blocks[block].tool_drops.items()
+            if any(drop.item in items for drop in drops)
+        }
         try:
             self._gather(quarry, keep)
         finally:
@@ -193,6 +190,7 @@ class Miner:
             self.explorer.explore(quarry.blocks, interrupted)
 
     def _seek_wood(self, quarry: Quarry, until: Callable[[], bool]) -> None:
+        self.bushes.seeking_tree()
         if not (leaf := self.bushes.nearest()):
             signs = [*self.explorer.signs_of(quarry.blocks), *self.bushes.signs()]
             self.explorer.explore(signs, lambda: until() or self.bushes.nearest())

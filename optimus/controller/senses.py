@@ -144,8 +144,7 @@ class Senses:
     def swimming(self) -> bool:
         feet = cell_at(self.avatar.position)
         wading = self.avatar.grounded and not self.map.has(shifted(feet, dy=1), LIQUID)
-        bobbing = not self.avatar.grounded and self.map.has(shifted(feet, dy=-1), LIQUID)
-        return self.submerged or bobbing or (self.map.has(feet, LIQUID) and not wading)
+        return self.submerged or self._is_bobbing(feet) or (self.map.has(feet, LIQUID) and not wading)
 
     def footprint(self, position: Point | None = None) -> list[Cell]:
         x, y, z = position or self.avatar.position

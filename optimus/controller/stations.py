@@ -9,9 +9,8 @@ from optimus.controller.fusion import FELT
 from optimus.controller.hands import Hands
 from optimus.controller.legs import Legs
 from optimus.controller.pickup import Pickup
-from optimus.controller.routing import route_to_dig
 from optimus.controller.senses import Senses
-from optimus.controller.voxel_map import HOPELESS, LIQUID, SOLID
+from optimus.controller.voxel_map import LIQUID, SOLID
 from optimus.core.contract import Action
 from optimus.core.geometry import SIDES, Cell, centre, shifted
 
@@ -56,12 +55,8 @@ class Stations:
         for cell, name in placed.items():
             if name in needed and not self._avatar.count(name):
                 pickup = Pickup(self._senses, self._legs, [name], FETCH_TICKS)
-                deadline = self._avatar.tick + FETCH_TICKS
                 self._map.believe(cell, FELT, name)
-                while (
-                    self._map.has(cell, SOLID) and self._map.trouble(cell) < HOPELESS and self._avatar.tick < deadline
-                ):
-                    self._legs.approach(route_to_dig(self._legs.ground(), self._senses.feet, [cell], FETCH_TICKS), cell)
+                self._legs.dig_out(cell, FETCH_TICKS)
                 pickup.expect(cell, name)
                 pickup.fetch()
 

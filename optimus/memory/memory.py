@@ -107,6 +107,10 @@ class Memory:
         return fingerprint.hex()[:12] if fingerprint else "empty"
 
     @property
+    def clip_model(self) -> str:
+        return self._store.clip_model
+
+    @property
     def skills(self) -> Library:
         return Library(self._store, self._skill_index, self._writable)
 

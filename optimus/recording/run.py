@@ -37,7 +37,7 @@ def record_run(config: RunConfig, directory: RunDirectory, listeners: Sequence[L
         parts = config.parts(config.token_cap)
         memory = stack.enter_context(Memory.open(config.memory, learns=config.learn))
         if config.learn and "experience" not in config.without:
-            fetch(memory.stats().clip_model)  # or the episode would be played, and then not remembered
+            fetch(memory.clip_model)  # or the episode would be played, and then not remembered
         agent = Agent(game_of(config.world), memory=memory, **parts)
         config = config.model_copy(update={"memory": config.memory.resolve(), "memory_name": memory.name})
         recorders = [stack.enter_context(directory.log(config))]

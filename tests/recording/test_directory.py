@@ -67,6 +67,14 @@ def test_a_run_is_never_overwritten(tmp_path, config, name):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "precious")]
 
 
+def test_of_two_runs_that_both_found_it_unused_only_the_first_writes(directory, config, events, monkeypatch):
+    before = {path: path.read_bytes() for path in directory.path.iterdir()}
+    monkeypatch.setattr(RunDirectory, "check_unused", lambda self: None)
+    with pytest.raises(InputError, match=r"Cannot write events\.jsonl"), RunDirectory(directory.path).log(config):
+        pass
+    assert {path: path.read_bytes() for path in directory.path.iterdir()} == before
+
+
 @pytest.mark.parametrize("place", ["file", "file/run", "x" * 300])
 def test_an_unusable_path_is_named(tmp_path, config, place):
     (tmp_path / "file").touch()
