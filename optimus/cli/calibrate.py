@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from optimus.cli.shared import AsJson, WorldName, console, print_json, print_table
+from optimus.cli.shared import AsJson, WorldName, console, print_json
+from optimus.cli.train import Device, print_scores
 
 MOST_FRAMES = 50_000  # 7 GB
 
@@ -21,7 +22,7 @@ def calibrate(
     ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start from the embedded world's weights.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Store them here, and not for play.")] = None,
-    device: Annotated[str, typer.Option(help="auto, cpu or cuda.")] = "auto",
+    device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
     """Teach perception a game from its own rays, and score it on places that it has not seen."""
@@ -52,9 +53,7 @@ def calibrate(
         paths = {"started_from": str(result.started_from), "weights": result.weights and str(result.weights)}
         print_json(dataclasses.asdict(result) | paths | {"seconds": round(time.perf_counter() - began, 1)})
         return
-    for title, ranges in (("Before", result.before), ("After", result.after)):
-        headings = ["range", *next(iter(ranges.values()))]
-        rows = [[name, *shares.values()] for name, shares in ranges.items()]
-        print_table(f"{title}, on {result.held_out_frames} frames from other worlds", headings, rows)
+    for title, scores in (("Before", result.before), ("After", result.after)):
+        print_scores(f"{title}, on {result.held_out_frames} frames from other worlds", scores)
     kept = f"That is no better, so {result.started_from} stays in use."
     console().print(f"Stored in {result.weights}." if result.weights else kept, soft_wrap=True)

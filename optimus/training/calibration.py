@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from optimus.backbones.threads import torch_threads
-from optimus.controller.network import load_network, save_network
+from optimus.controller.network import load_network
 from optimus.controller.perception import LearnedPerception
 from optimus.controller.weights import EMBEDDED, calibrated_weights, find_weights
 from optimus.core.errors import InputError
@@ -21,6 +21,7 @@ from optimus.core.rules import GAMES_OF_WORLDS
 from optimus.training.embedded import samples
 from optimus.training.fit import BATCH, DISTORTION_ODDS, fit
 from optimus.training.legend import NO_KIND, Legend, load_legend
+from optimus.training.output import check_output, store
 from optimus.training.samples import Sample
 from optimus.training.score import Scores, score
 from optimus.training.staged import staged_samples
@@ -69,14 +70,16 @@ def calibrate(
     legend, processor = load_legend(GAMES_OF_WORLDS[world]), choose_device(device)
     pack = ResourcePack(textures) if textures else None
     frames, steps, path = frames or legend.frames, steps or legend.steps, out or calibrated_weights(world)
-    if out and out.exists():
-        load_network(out)  # a file of any other kind is never overwritten
+    if out:
+        check_output(out)
     in_use, held_out_frames = find_weights(world), max(round(frames * HELD_OUT_SHARE), min(frames, ONE_TOUR))
     start = EMBEDDED if fresh or not in_use else in_use
     network = load_network(start)[0].knowing(legend.kinds, legend.like)
     untaught, rng = LearnedPerception(network), np.random.default_rng(0)
 
-    with locked(path.parent, "calibrating"), contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as stack:
+        if not out:  # or two calibrations could go on from the same weights, and one be lost
+            stack.enter_context(locked(path.parent, "calibrating"))
         if pack:
             training, unseen = (_embedded(legend, seed, pack) for seed in (0, HELD_OUT_SEED))
         else:
@@ -94,7 +97,7 @@ def calibrate(
         before, after = (score(each, legend, held_out) for each in (untaught, LearnedPerception(network)))
         is_kept = bool(out) or start != in_use or _merit(after) >= _merit(before)
         if is_kept:
-            save_network(network, path, {"world": world})
+            store(network, path, {"world": world})
     return Calibration(world, frames, steps, held_out_frames, start, before, after, path if is_kept else None)
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from optimus.controller.network import Network, load_network, save_network
+from optimus.controller.network import Network, load_network
 from optimus.controller.perception import LearnedPerception
 from optimus.core.errors import InputError
 from optimus.training.embedded import samples
 from optimus.training.fit import BATCH, fit
 from optimus.training.labels import KINDS, WEIGHTS
 from optimus.training.legend import load_legend
+from optimus.training.output import check_output, store
 from optimus.training.samples import Sample
 from optimus.training.score import Scores, score
 
@@ -22,37 +23,40 @@ TRAINING_STYLES, HELD_OUT_STYLES = range(1, 1000), range(1000, 2000)
 HELD_OUT_SEED = 2**40
 POOL, SAVE_EVERY = 10_000, 250
 
-Report = dict[str, Scores]
-
 
 def train(
     path: Path, steps: int, device: str = "auto", on_step: Callable[[int, float], None] = lambda step, loss: None
 ) -> None:
     """Train until the weights at `path` have had `steps` steps. A run that was stopped goes on from its last save."""
+    processor = choose_device(device)
+    check_output(path)
     torch.manual_seed(0)
-    network, notes = load_network(path) if path.exists() else (Network(KINDS), {})
-    if not set(network.kinds) <= set(KINDS):
-        raise InputError(f"{path} holds weights for another game's blocks")
-    done = int(notes.get("steps", 0))
-    network = network.knowing(KINDS).to(choose_device(device))
-    save_network(network, path, {"steps": str(done)})  # so that a path that cannot be written fails now
+    network, done = _load(path) if path.exists() else (Network(KINDS), 0)
     rng = np.random.default_rng(done)
     stream = _shuffled(samples(done, TRAINING_STYLES), min(POOL, BATCH * (steps - done)), rng)
-    losses = fit(network, stream, range(done, steps), rng, WEIGHTS)
+    losses = fit(network.to(processor), stream, range(done, steps), rng, WEIGHTS)
     for step, loss in enumerate(losses, done + 1):
         if step % SAVE_EVERY == 0 or step == steps:
-            save_network(network, path, {"steps": str(step)})
+            store(network, path, {"steps": str(step)})
         on_step(step, loss)
 
 
-def assess(path: Path, frames: int) -> Report:
-    perception, legend = LearnedPerception.load(path), load_legend()
+def assess(path: Path, frames: int) -> dict[str, Scores]:
+    perception, legend = LearnedPerception(_load(path)[0]), load_legend()
     held_out = list(itertools.islice(samples(HELD_OUT_SEED, HELD_OUT_STYLES), frames))
     return {
         "default_style": score(perception, legend, itertools.islice(samples(HELD_OUT_SEED, [0]), frames)),
         "held_out_styles": score(perception, legend, held_out),
         "held_out_styles_with_overlays": score(perception, legend, held_out, distortion=1),
     }
+
+
+def _load(path: Path) -> tuple[Network, int]:
+    """The network with the embedded world's kinds in the order of its labels, and the steps that it has had."""
+    network, notes = load_network(path)
+    if not set(network.kinds) <= set(KINDS):
+        raise InputError(f"{path} holds weights for another game's blocks")
+    return network.knowing(KINDS), int(notes.get("steps", 0))
 
 
 def _shuffled(stream: Iterator[Sample], size: int, rng: np.random.Generator) -> Iterator[Sample]:

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from optimus.cli import main
 from optimus.controller.network import GRID, load_network
 from optimus.controller.weights import EMBEDDED, calibrated_weights, find_weights, weights_for
 from optimus.core.errors import InputError
+from optimus.core.files import locked
 from optimus.core.geometry import pixel_rays
 from optimus.core.rules import GAMES_OF_WORLDS
 from optimus.training.calibration import calibrate
@@ -103,3 +105,22 @@ def test_a_file_of_another_kind_is_never_overwritten(tmp_path):
     with pytest.raises(InputError, match="perception weights"):
         calibrate("overworld", out=path)
     assert path.read_text() == "mine"
+
+
+def test_out_leaves_the_weights_and_nothing_else(tmp_path, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(["calibrate", "--world", "overworld", "--frames", "4", "--steps", "1", "--out", str(tmp_path / "new/own")])
+    assert stop.value.code == 0
+    assert capsys.readouterr().out.count("within_") == 2
+    assert sorted(tmp_path.rglob("*")) == [tmp_path / "new", tmp_path / "new/own"]
+
+
+def test_an_out_that_cannot_be_written_is_refused_before_any_training(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="Cannot write"):
+        calibrate("overworld", out=tmp_path / "file/own", on_step=pytest.fail)
+
+
+def test_the_weights_that_play_take_one_calibration_at_a_time():
+    with locked(calibrated_weights("overworld").parent, "testing"), pytest.raises(InputError, match="Another process"):
+        calibrate("overworld", on_step=pytest.fail)

@@ -7,12 +7,13 @@ import torch
 
 from optimus.cli import main
 from optimus.controller.network import FRAME, GRID, Network, load_network, save_network
-from optimus.core.errors import InputError
+from optimus.controller.weights import EMBEDDED, SHIPPED
+from optimus.core.errors import InputError, ServiceError
 from optimus.core.geometry import pixel_rays
 from optimus.training.embedded import samples
 from optimus.training.fit import collate
 from optimus.training.labels import KINDS
-from optimus.training.train import HELD_OUT_STYLES, TRAINING_STYLES, train
+from optimus.training.train import HELD_OUT_STYLES, TRAINING_STYLES, assess, train
 
 
 def test_training_learns_and_goes_on_where_it_stopped(tmp_path):
@@ -43,6 +44,21 @@ def test_the_command_reports_on_held_out_styles(tmp_path, capsys):
     assert set(TRAINING_STYLES).isdisjoint([0, *HELD_OUT_STYLES])
 
 
+def test_weights_are_scored_by_the_names_of_their_kinds(tmp_path):
+    without_granite = load_network(EMBEDDED)[0].knowing([kind for kind in KINDS if kind != "granite"])
+    save_network(without_granite, path := tmp_path / "weights.safetensors", {})
+    assert assess(path, 4)["default_style"]["within_reach"]["right_kind"] > 0.8
+    with pytest.raises(InputError, match="another game's blocks"):
+        assess(SHIPPED / "luanti.safetensors", 4)
+
+
+def test_a_full_disk_is_not_bad_input(tmp_path, disk_full_at):
+    next(samples(0, [1]))  # any kernels are compiled while there is room
+    with disk_full_at(100_000), pytest.raises(ServiceError, match="Cannot write"):
+        train(tmp_path / "weights.safetensors", 1)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_file_of_another_kind_is_never_overwritten(tmp_path):
     (path := tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="perception weights"):
@@ -63,5 +79,7 @@ def test_sparse_rays_give_the_plane_of_each_face():
 
 
 def test_the_scenes_show_every_kind():
-    seen = {int(kind) for sample in itertools.islice(samples(0, [1]), 4000) for kind in np.unique(sample.kinds)}
-    assert {KINDS[kind] for kind in seen} == set(KINDS)
+    unseen = set(KINDS)
+    for sample in itertools.takewhile(lambda _: unseen, itertools.islice(samples(0, [1]), 4000)):
+        unseen -= {KINDS[kind] for kind in np.unique(sample.kinds)}
+    assert not unseen
