@@ -24,6 +24,7 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check what this machine has and lacks, and whether a world works on it."""
+    from optimus.core.files import RUNS
     from optimus.doctor.machine import check_machine
     from optimus.doctor.report import summary, try_world, write_report
     from optimus.worlds.catalogue import check_world_name
@@ -39,7 +40,7 @@ def doctor(
         _show(finding, stderr=as_json)
     report = summary(findings, world)
     if world:
-        report["report"] = str(write_report(out or Path("runs", f"doctor-{world}"), report, pictures))
+        report["report"] = str(write_report(out or RUNS / f"doctor-{world}", report, pictures))
         console(stderr=as_json).print(f"The report to send is {report['report']}", soft_wrap=True)
     if as_json:
         print_json(report)

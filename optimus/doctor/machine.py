@@ -8,7 +8,7 @@ from importlib import metadata
 from packaging.requirements import Requirement
 
 from optimus.backbones.clip_files import CONFIG, DEFAULT_CLIP, HUB, WEIGHTS, is_cached
-from optimus.controller.weights import find_weights
+from optimus.controller.weights import calibrated_weights, find_weights
 from optimus.core.errors import InputError, ServiceError
 from optimus.core.luanti_facts import read_facts
 from optimus.core.rules import GAMES_OF_WORLDS
@@ -51,14 +51,16 @@ def gpu() -> Finding:
 
 
 def perception() -> Finding:
+    fix = REINSTALL
     try:
         from optimus.controller.perception import LearnedPerception
 
         found = {world: weights for world in GAMES_OF_WORLDS if (weights := find_weights(world))}
-        for weights in found.values():
+        for world, weights in found.items():
+            fix = f"Delete {weights}, and calibrate again" if weights == calibrated_weights(world) else REINSTALL
             LearnedPerception.load(weights)
     except (ImportError, OSError, InputError) as error:
-        return Finding("perception", "failed", f"its weights do not load: {error}", REINSTALL)
+        return Finding("perception", "failed", f"its weights do not load: {error}", fix)
     lacking = "".join(f". For {each}: optimus calibrate --world {each}" for each in GAMES_OF_WORLDS.keys() - found)
     return Finding("perception", "ok", f"the weights for {' and '.join(found)} load{lacking}")
 

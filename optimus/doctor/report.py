@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from optimus.core.errors import InputError, ServiceError
+from optimus.core.errors import ServiceError
+from optimus.core.files import explaining
 from optimus.core.kernel import Array
 from optimus.doctor.finding import Finding
 from optimus.worlds.catalogue import open_world
@@ -44,12 +45,10 @@ def summary(findings: Sequence[Finding], world: str | None) -> dict[str, Any]:
 
 
 def write_report(folder: Path, report: dict[str, Any], pictures: Sequence[Array]) -> Path:
-    try:
+    with explaining(f"Cannot write the report to {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / REPORT).write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
         (folder / PICTURES).unlink(missing_ok=True)
         if pictures:
             Image.fromarray(np.hstack(pictures)).save(folder / PICTURES)
-    except OSError as error:
-        raise InputError(f"Cannot write the report to {folder}: {error.strerror}.") from None
     return folder / REPORT

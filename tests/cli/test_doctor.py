@@ -56,6 +56,13 @@ def test_a_missing_or_old_package_fails(optimus, monkeypatch):
     assert "not <1; not-there is missing\n" in outcome.out
 
 
+def test_spoilt_weights_of_the_users_own_are_not_blamed_on_the_install(optimus, monkeypatch, tmp_path):
+    monkeypatch.setenv("OPTIMUS_WEIGHTS", str(tmp_path))
+    (spoilt := tmp_path / "luanti.safetensors").touch()
+    finding = checks(optimus("doctor", "--json"))["perception"]
+    assert (finding["status"], finding["fix"]) == ("failed", f"Delete {spoilt}, and calibrate again")
+
+
 @pytest.mark.parametrize(
     ("code", "body", "status"),
     [(200, {"data": [{"id": "small"}]}, "ok"), (401, {"error": f"bad key {KEY}"}, "failed"), (200, "hello", "failed")],
