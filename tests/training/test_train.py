@@ -79,7 +79,7 @@ def test_sparse_rays_give_the_plane_of_each_face():
 
 
 def test_the_scenes_show_every_kind():
-    unseen = set(KINDS)
-    for sample in itertools.takewhile(lambda _: unseen, itertools.islice(samples(0, [1]), 4000)):
+    unseen, frames = set(KINDS), itertools.islice(samples(0, [1]), 4000)
+    while unseen and (sample := next(frames, None)):
         unseen -= {KINDS[kind] for kind in np.unique(sample.kinds)}
     assert not unseen
