@@ -7,6 +7,8 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from optimus.core.geometry import Point
+
 KEYS = ("forward", "back", "left", "right", "jump", "sneak", "sprint", "attack", "use")
 ITEM_VERBS = ("discard", "store", "take", "equip", "craft", "smelt", "place")  # in the order in which they apply
 LONGEST_HOLD = 20
@@ -71,3 +73,10 @@ def items_in(observation: Observation) -> Counter[str]:
         if quantity:
             counts[name] += quantity
     return counts
+
+
+def pose_in(observation: Observation) -> tuple[Point, float, float]:
+    """The feet, the pitch and the yaw."""
+    location = observation["location_stats"]
+    x, y, z = location["pos"].tolist()
+    return (x, y, z), location["pitch"].item(), location["yaw"].item()

@@ -4,6 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+TICKS_PER_HARDNESS = 30
+TICKS_PER_HARDNESS_IN_VAIN = 100  # with a tool to which the block drops nothing
+
 
 @dataclass(frozen=True, slots=True)
 class Item:
@@ -174,7 +177,7 @@ class Game:
             return math.inf
         slower = self.body.unsteady_digging
         speed = rule.speeds.get(tool or "", 1.0) / (1 if grounded else slower) / (slower if submerged else 1)
-        ticks = rule.hardness * (30 if rule.yields_to(tool) else 100) / speed
+        ticks = rule.hardness * (TICKS_PER_HARDNESS if rule.yields_to(tool) else TICKS_PER_HARDNESS_IN_VAIN) / speed
         if math.isinf(ticks):
             return ticks
         return 0 if ticks <= 1 else math.ceil(round(ticks, 6))

@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from optimus.core.contract import TICKS_PER_SECOND
-from optimus.core.game import Block, Body, Drop, Game, Ingredient, Item, Recipe, Source, Vein
+from optimus.core.game import TICKS_PER_HARDNESS, Block, Body, Drop, Game, Ingredient, Item, Recipe, Source, Vein
 from optimus.core.luanti_facts import FOLDER, read_facts, short_names
 from optimus.core.tables import Names, Row
 
 LUANTI = "luanti"
-TICKS_PER_HARDNESS = 30
 SLOWEST_TOOL_SPEED = 2  # on a block that the hand cannot dig, where any figure would do
 TOOL_GROUPS = ("pickaxe", "axe", "shovel", "sword", "hoe")
 CHUNK_AREA = 16 * 16

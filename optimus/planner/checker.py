@@ -54,8 +54,9 @@ class Replay:
         for item, count in (have or {}).items():
             if item in game.items:
                 self._gain(item, count)
-        for tool in self.uses_left.keys() & (uses_left or {}).keys():
-            self.uses_left[tool] = min(self.uses_left[tool], (uses_left or {})[tool])
+        for tool, uses in (uses_left or {}).items():
+            if tool in self.uses_left:
+                self.uses_left[tool] = min(self.uses_left[tool], uses)
 
     def apply(self, step: Step) -> None:
         for item in (step.item, *step.inputs, *step.fuel, *step.wear, *filter(None, [step.tool, step.station])):

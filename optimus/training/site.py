@@ -56,7 +56,7 @@ class Site(ABC):
 
     def _spots(self, count: int, lowest: float = -math.inf, highest: float = math.inf) -> list[Cell]:
         """Places to stand."""
-        clear, heights = self._is_clear[self._kinds], self._heights()
+        clear, heights = self._is_clear[self._kinds], self._low[1] + np.arange(self._kinds.shape[1])[:, None]
         standing = clear & np.roll(clear, -1, 1) & np.roll(self._is_ground[self._kinds], 1, 1)
         standing[:, [0, -1]] = False
         return self._pick(standing & (lowest <= heights) & (heights <= highest), count)
@@ -75,16 +75,14 @@ class Site(ABC):
     def _has_room(self, feet: Cell) -> bool:
         return bool(self._is_clear[[self._at(feet), self._at(shifted(feet, dy=1))]].all())
 
-    def _heights(self) -> Array:
-        return self._low[1] + np.arange(self._kinds.shape[1])[:, None]
-
     def _mask(self, roles: Sequence[str]) -> Array:
         return np.isin(self._legend.kinds, self._legend.cast(roles))
 
     def _at(self, cell: Cell) -> int:
-        """Outside the site, all is taken for rock."""
-        index = self._index(cell)
-        return self._legend.kinds.index(self._rock) if index is None else int(self._kinds[index])
+        """The kind in a cell. Outside the site, all is taken for rock."""
+        index = tuple(at - low for at, low in zip(cell, self._low, strict=True))
+        is_inside = all(0 <= at < side for at, side in zip(index, self._kinds.shape, strict=True))
+        return int(self._kinds[index]) if is_inside else self._legend.kinds.index(self._rock)
 
     def _put(self, cell: Cell, block: str) -> None:
         self._fill(cell, cell, block)
@@ -97,7 +95,3 @@ class Site(ABC):
         if (box != kind).any():
             box[:] = kind
             self._build(shifted(self._low, *first.tolist()), shifted(self._low, *(end - 1).tolist()), block)
-
-    def _index(self, cell: Cell) -> tuple[int, ...] | None:
-        index = tuple(at - low for at, low in zip(cell, self._low, strict=True))
-        return index if all(0 <= at < side for at, side in zip(index, self._kinds.shape, strict=True)) else None

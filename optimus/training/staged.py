@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 
 from optimus.controller.network import GRID
-from optimus.core.contract import EMPTY
+from optimus.core.contract import EMPTY, pose_in
 from optimus.core.errors import ServiceError
 from optimus.core.geometry import Cell, Point, cell_at, centre, shifted
 from optimus.training.labels import LABELLED_RANGE
@@ -34,10 +34,10 @@ def staged_samples(env: gymnasium.Env[Any, Any], stage: Stage, legend: Legend, f
     barren = 0
     for seed in itertools.count(first_seed):
         rng = np.random.default_rng(seed)
-        start = cell_at(env.reset(seed=seed)[0]["location_stats"]["pos"].tolist())
+        feet, _, _ = pose_in(env.reset(seed=seed)[0])
         barren += 1
         with contextlib.suppress(_PlayerDied):
-            for sample in _tour(stage, legend, start, rng):
+            for sample in _tour(stage, legend, cell_at(feet), rng):
                 usable = (sample.kinds != NO_KIND) & (sample.distances > BURIED)
                 if np.count_nonzero(usable) >= FEWEST_RAYS:
                     barren = 0
@@ -78,7 +78,6 @@ class StagedSite(Scenes):
             raise _PlayerDied
         labels = self._stage.labels(self.rng.choice(GRID[0] * GRID[1], self._legend.rays, replace=False), GRID)
         kinds = np.where(labels.distances < LABELLED_RANGE, self._legend.index(labels.blocks), 0)
-        pose = observation["location_stats"]  # as the game took it
-        (x, y, z), pitch, yaw = pose["pos"].tolist(), float(pose["pitch"][0]), float(pose["yaw"][0])
+        (x, y, z), pitch, yaw = pose_in(observation)  # as the game took it
         eye = x, y + body.eye_height, z
         return Sample(observation["rgb"], eye, pitch, yaw, body.field_of_view, labels.pixels, kinds, labels.distances)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from optimus.core.geometry import Cell, pixel_rays
+from optimus.core.geometry import Cell, distances_to, pixel_rays
 from optimus.core.kernel import Array
-from optimus.worlds.conformance.optics import changed, distances_to, mismatch_after_turn, overlap
+from optimus.worlds.conformance.optics import changed, mismatch_after_turn, overlap
 from optimus.worlds.conformance.yard import RADIUS, Yard
 
 MARKER: Cell = (1, 1, 2)  # off centre, so that a mirrored picture fails

@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from optimus.core.contract import EMPTY, Observation, items_in
+from optimus.core.contract import EMPTY, Observation, items_in, pose_in
 from optimus.core.game import Game
 from optimus.core.geometry import Cell, Point, cell_at, shifted
 from optimus.worlds.stage import Labels, Stage
@@ -29,13 +29,11 @@ class Yard:
 
     @property
     def feet(self) -> Point:
-        x, y, z = self.observation["location_stats"]["pos"].tolist()
-        return x, y, z
+        return pose_in(self.observation)[0]
 
     @property
     def angles(self) -> tuple[float, float]:
-        location = self.observation["location_stats"]
-        return float(location["pitch"][0]), float(location["yaw"][0])
+        return pose_in(self.observation)[1:]
 
     @property
     def eye(self) -> Point:

@@ -77,7 +77,7 @@ def observation_of(state: State, rgb: NDArray[np.uint8], game: Game) -> Observat
         },
         "life_stats": {
             "life": np.array([state["health"]], np.float32),
-            "food": np.array([20], np.float32),
+            "food": np.array([game.body.food], np.float32),
             "oxygen": np.array([state["breath"] * game.body.air], np.float32),
         },
     }

@@ -14,7 +14,7 @@ from optimus.worlds.minedojo.clock import Clock
 from optimus.worlds.minedojo.hud import hud_mask
 from optimus.worlds.minedojo.installation import import_minedojo
 from optimus.worlds.minedojo.lidar import ray_offsets
-from optimus.worlds.minedojo.mission import Mission, replacing
+from optimus.worlds.minedojo.mission import Mission, replace_item_command
 from optimus.worlds.minedojo.names import GAME
 from optimus.worlds.minedojo.options import DojoStart, Settings
 from optimus.worlds.minedojo.play import Play
@@ -81,7 +81,7 @@ class MineDojo(gymnasium.Env[Observation, Mapping[str, Any]]):
         mission = Mission(task.kind if task else "open-ended", arguments, self.settings.bridge)
         self._play = Play(Clock(mission, self.settings.max_ticks), self.game)
         worn_down = [
-            replacing(slot, stack.item, self.game.items[stack.item].durability - stack.uses_left)
+            replace_item_command(slot, stack.item, self.game.items[stack.item].durability - stack.uses_left)
             for slot, stack in enumerate(start.stacks(self.game))
             if stack.item in start.uses_left
         ]

@@ -8,9 +8,8 @@ import numpy as np
 
 from optimus.core.contract import EMPTY
 from optimus.core.game import Game
-from optimus.core.geometry import camera_axes, heading, pixel_rays
+from optimus.core.geometry import camera_axes, distances_to, heading, pixel_rays, projected
 from optimus.core.kernel import Array
-from optimus.worlds.conformance.optics import distances_to
 from optimus.worlds.minedojo.names import UNKNOWN, block_named
 from optimus.worlds.minedojo.state import State
 from optimus.worlds.stage import Labels
@@ -87,6 +86,5 @@ def _directions(rays: Mapping[str, Array], pitch: float, yaw: float) -> Iterator
 
 def _pixels_of(in_camera: Array, grid: tuple[int, int], field_of_view: float) -> Array:
     """The inverse of `pixel_rays`, as flat indices; -1 outside the grid."""
-    scale = grid[0] / (2 * math.tan(math.radians(field_of_view / 2))) / np.maximum(in_camera[:, 2:], 1e-6)
-    places = np.floor(in_camera[:, 1::-1] * scale + np.divide(grid, 2)).astype(int)
+    places = np.floor(projected(in_camera, grid[0], field_of_view)[:, ::-1] + np.divide(grid, 2)).astype(int)
     return np.where(((places >= 0) & (places < grid)).all(-1), places[:, 0] * grid[1] + places[:, 1], -1)

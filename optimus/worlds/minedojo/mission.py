@@ -88,7 +88,7 @@ class Mission:
             ) from error
 
 
-def replacing(slot: int, item: str, damage: int = 0) -> str:
-    """The command that puts one `item` in place of whatever is in a slot."""
+def replace_item_command(slot: int, item: str, damage: int = 0) -> str:
+    """Puts one `item` in place of whatever is in a slot."""
     name = import_minedojo().sim.inventory.map_slot_number_to_cmd_slot(slot)
     return f"/replaceitem entity @p {name} minecraft:{item} 1 {damage}"

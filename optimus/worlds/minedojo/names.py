@@ -9,10 +9,10 @@ from typing import Any
 import minecraft_data
 
 from optimus.core.errors import InputError
-from optimus.core.rules import DEFAULT_GAME, load_game
+from optimus.core.rules import DEFAULT_GAME, GAMES_OF_WORLDS, load_game
 from optimus.core.tables import read_tables
 
-GAME = "1.11.2"
+GAME = GAMES_OF_WORLDS["minedojo"]
 UNKNOWN = "unknown"
 TABLE: Mapping[str, Any] = tomllib.loads((files("optimus") / "data" / "minedojo" / "names.toml").read_text("utf-8"))
 MEANT: Mapping[str, int] = read_tables(GAME)["variants"]  # the one variant that an id stands for in the rules

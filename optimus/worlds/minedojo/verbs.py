@@ -7,7 +7,7 @@ from optimus.core.contract import EMPTY
 from optimus.core.game import Game, Recipe
 from optimus.worlds.minedojo.clock import Clock
 from optimus.worlds.minedojo.installation import import_minedojo
-from optimus.worlds.minedojo.mission import LAG, replacing
+from optimus.worlds.minedojo.mission import LAG, replace_item_command
 from optimus.worlds.minedojo.state import State
 from optimus.worlds.minedojo.supplies import Supplies
 from optimus.worlds.overworld.inventory import WORN_SLOTS, RefusedError
@@ -42,7 +42,8 @@ class Verbs:
 
     def _discard(self, item: str) -> None:
         slot, had = self._find(item), self._state.counts[item]
-        self._send({"chat": replacing(slot, EMPTY)}, lambda now: now.counts[item] < had or not now.slots[slot])
+        command = {"chat": replace_item_command(slot, EMPTY)}
+        self._send(command, lambda now: now.counts[item] < had or not now.slots[slot])
 
     def _equip(self, item: str) -> None:
         slot, kind = self._find(item), item.rpartition("_")[2]
