@@ -19,7 +19,7 @@ def planner_for(
     plans = memory if "complete" in retrievable(without) else Memory.empty()
     if backbone:
         return ModelPlanner(backbone, knowledge, plans, use_graph="knowledge" not in without, repair=repair)
-    return RecalledPlanner(plans) if "knowledge" in without else knowledge
+    return RecalledPlanner(plans, knowledge.rules) if "knowledge" in without else knowledge
 
 
 def reflector_for(memory: Memory, backbone: Backbone | None, without: Collection[Ablation]) -> Reflector:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from optimus.core.contract import EMPTY, Action, Observation, items_in
+from optimus.core.contract import EMPTY, Action, Observation, items_in, pose_in
 from optimus.core.game import Game, Item
 from optimus.core.geometry import Point
 
@@ -58,10 +58,9 @@ class Avatar:
 
     def read(self, observation: Observation, tick: int) -> None:
         self.observation, self.inventory, self.tick = observation, items_in(observation), tick
-        location, life = observation["location_stats"], observation["life_stats"]
-        x, y, z = location["pos"].tolist()
+        (x, y, z), self.pitch, self.yaw = pose_in(observation)
         # On a layer of snow the feet count as being on the block under it, which is what the map has.
         self._lift = y % 1 if abs(y % 1 - self.game.body.snow_depth) < ON_SNOW * bool(self.game.body.snow_depth) else 0
         self.position: Point = (x, y - self._lift, z)
-        self.pitch, self.yaw = float(location["pitch"][0]), float(location["yaw"][0])
+        life = observation["life_stats"]
         self.health, self.air, self.food = float(life["life"][0]), float(life["oxygen"][0]), float(life["food"][0])

@@ -11,7 +11,8 @@ import torch
 from optimus.backbones.threads import repeatable_inference
 from optimus.controller.network import FRAME, GRID, Network, encode_frame, encode_rays, load_network
 from optimus.controller.weights import EMBEDDED
-from optimus.core.geometry import Point, pixel_rays
+from optimus.core.camera import pixel_rays
+from optimus.core.geometry import Point
 from optimus.core.kernel import Array, kernel
 
 

@@ -1,13 +1,16 @@
 """What a world shows and accepts. Any Gymnasium environment that keeps to this can be played."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
-from typing import TypedDict
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypedDict
 
 from optimus.core.geometry import Point
+
+if TYPE_CHECKING:  # or `optimus --help` would wait for it
+    import numpy as np
+    from numpy.typing import NDArray
 
 KEYS = ("forward", "back", "left", "right", "jump", "sneak", "sprint", "attack", "use")
 ITEM_VERBS = ("discard", "store", "take", "equip", "craft", "smelt", "place")  # in the order in which they apply

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias, get_args
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeAlias, get_args
 
 from optimus.core.goal import Goal, Step
 from optimus.core.skill import SkillRun
 
-Frame: TypeAlias = NDArray[np.uint8]  # (height, width, 3), RGB
+if TYPE_CHECKING:  # or `optimus --help` would wait for it
+    import numpy as np
+    from numpy.typing import NDArray
+
+Frame: TypeAlias = Annotated["NDArray[np.uint8]", "(height, width, 3), RGB"]
 Verdict: TypeAlias = Literal["complete", "continue", "replan"]
 Predicament: TypeAlias = Literal["in_water", "trapped", "wrong_place", "wrong_depth", "missing_tool"]
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Base64Bytes, BaseModel, NonNegativeInt
 
-from optimus.core.contract import Observation, items_in
+from optimus.core.contract import Observation, items_in, pose_in
 from optimus.core.experience import Frame
 from optimus.core.geometry import Point
 from optimus.memory.pictures import compress
@@ -26,12 +26,12 @@ class Moment(BaseModel):
 
     @classmethod
     def of(cls, seen: Observation, tick: int, frame: Frame | None = None) -> Self:
-        location, life = seen["location_stats"], seen["life_stats"]
+        (position, pitch, yaw), life = pose_in(seen), seen["life_stats"]
         return cls(
             tick=tick,
-            position=location["pos"].tolist(),
-            pitch=location["pitch"].item(),
-            yaw=location["yaw"].item(),
+            position=position,
+            pitch=pitch,
+            yaw=yaw,
             inventory=dict(sorted(items_in(seen).items())),
             in_hand=seen["equipment"]["name"][0],
             health=round(life["life"].item()),

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from optimus.controller.network import FRAME, GRID
-from optimus.core.geometry import SIDES, Cell, Point, cells_in, centre, heading, pixel_rays, shifted
+from optimus.core.camera import pixel_rays
+from optimus.core.geometry import SIDES, Cell, Point, cells_in, centre, heading, shifted
 from optimus.core.kernel import Array
 from optimus.training.labels import FLOWERS, KIND_OF_BLOCK, KINDS, LOGS, ORES, label_rays
 from optimus.training.legend import load_legend

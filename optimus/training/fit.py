@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from optimus.backbones.precision import cpu_dtype
 from optimus.controller.network import GRID, Layer, Network, Prediction, encode_frame, encode_rays
-from optimus.core.geometry import pixel_rays
+from optimus.core.camera import pixel_rays
 from optimus.training.muon import Muon
 from optimus.training.overlays import distort
 from optimus.training.samples import Sample

@@ -4,7 +4,8 @@ import numpy as np
 
 from optimus.controller.network import GRID
 from optimus.controller.perception import Percept
-from optimus.core.geometry import Point, pixel_rays
+from optimus.core.camera import pixel_rays
+from optimus.core.geometry import Point
 from optimus.core.kernel import Array
 from optimus.training.labels import KINDS, LABELLED_RANGE, label_rays
 from optimus.worlds.overworld.env import Overworld

@@ -8,7 +8,8 @@ from optimus.controller.fusion import SIDE, SURE
 from optimus.controller.perception import Percept
 from optimus.controller.sightings import Sightings
 from optimus.controller.voxel_map import VoxelMap
-from optimus.core.geometry import cell_at, pixel_rays, shifted
+from optimus.core.camera import pixel_rays
+from optimus.core.geometry import cell_at, shifted
 from optimus.training.oracle import TrueLabels
 from optimus.worlds.overworld.palette import NAMES
 

@@ -7,9 +7,9 @@ from PIL import Image
 from optimus.cli import main
 from optimus.controller.network import GRID, load_network
 from optimus.controller.weights import EMBEDDED, calibrated_weights, find_weights, weights_for
+from optimus.core.camera import pixel_rays
 from optimus.core.errors import InputError
 from optimus.core.files import locked
-from optimus.core.geometry import pixel_rays
 from optimus.core.rules import GAMES_OF_WORLDS
 from optimus.training.calibration import calibrate
 from optimus.training.embedded import samples

@@ -8,8 +8,8 @@ import torch
 from optimus.cli import main
 from optimus.controller.network import FRAME, GRID, Network, load_network, save_network
 from optimus.controller.weights import EMBEDDED, SHIPPED
+from optimus.core.camera import pixel_rays
 from optimus.core.errors import InputError, ServiceError
-from optimus.core.geometry import pixel_rays
 from optimus.training.embedded import samples
 from optimus.training.fit import collate
 from optimus.training.labels import KINDS

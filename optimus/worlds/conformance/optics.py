@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from optimus.core.geometry import camera_axes, pixel_rays, projected
+from optimus.core.camera import camera_axes, pixel_rays, projected
 from optimus.core.kernel import Array
 
 VISIBLE_CHANGE = 6  # of 255, in any colour

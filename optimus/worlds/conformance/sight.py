@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from optimus.core.geometry import Cell, distances_to, pixel_rays
+from optimus.core.camera import distances_to, pixel_rays
+from optimus.core.geometry import Cell
 from optimus.core.kernel import Array
 from optimus.worlds.conformance.optics import changed, mismatch_after_turn, overlap
 from optimus.worlds.conformance.yard import RADIUS, Yard

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from optimus.core.camera import pixel_rays
 from optimus.core.contract import EMPTY, Observation
 from optimus.core.game import Game
-from optimus.core.geometry import Cell, Point, pixel_rays
+from optimus.core.geometry import Cell, Point
 from optimus.core.kernel import Array
 from optimus.core.validation import validated
 from optimus.worlds.luanti.play import Play

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from optimus.core.camera import camera_axes, distances_to, pixel_rays, projected
 from optimus.core.contract import EMPTY
 from optimus.core.game import Game
-from optimus.core.geometry import camera_axes, distances_to, heading, pixel_rays, projected
+from optimus.core.geometry import heading
 from optimus.core.kernel import Array
 from optimus.worlds.minedojo.names import UNKNOWN, block_named
 from optimus.worlds.minedojo.state import State

@@ -5,7 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from optimus.core.geometry import Cell, Point, camera_axes, cell_at
+from optimus.core.camera import camera_axes
+from optimus.core.geometry import Cell, Point, cell_at
 from optimus.core.kernel import Array, hot_kernel, kernel
 from optimus.worlds.overworld.boxes import HALF
 from optimus.worlds.overworld.march import (

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from optimus.core.camera import pixel_rays
 from optimus.core.contract import Observation
-from optimus.core.geometry import Cell, Point, cell_at, cells_in, pixel_rays, wrapped
+from optimus.core.geometry import Cell, Point, cell_at, cells_in, wrapped
 from optimus.core.kernel import Array
 from optimus.worlds.overworld.env import Overworld
 from optimus.worlds.overworld.palette import CUTOUT, IDS, KIND, LIQUID, NAMES, PLANT, SHAPE

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from optimus.core.camera import pixel_rays
 from optimus.core.errors import InputError
-from optimus.core.geometry import pixel_rays
 from optimus.training.labels import KINDS, label_rays
 from tests.stand_in.vocabulary import old
 

@@ -3,7 +3,7 @@ import dataclasses
 import numpy as np
 import pytest
 
-from optimus.core.geometry import pixel_rays
+from optimus.core.camera import pixel_rays
 from optimus.worlds.overworld.boxes import cubes
 from optimus.worlds.overworld.landscape import Biome
 from optimus.worlds.overworld.palette import AIR, CUTOUT, LIQUID, NAMES, SHAPE, SKINS
