@@ -18,7 +18,6 @@ from optimus.core.rules import EMBEDDED_WORLD, GAMES_OF_WORLDS
 from optimus.evaluation.suite import Frozen, Suite, Task
 from optimus.recording.config import Makeup, WorldName
 from optimus.worlds.catalogue import check_start, make_world
-from optimus.worlds.overworld.assist import PlantOre
 
 PACKAGE = Path(__file__).parents[1]
 OUR_AGENT = "optimus:Agent"
@@ -68,6 +67,8 @@ class Conditions(Makeup):
     def make_env(
         self, render_size: tuple[int, int] | None = None, edition: Edition = LATEST
     ) -> gymnasium.Env[Any, Any]:
+        from optimus.worlds.overworld.assist import PlantOre  # with numba, which reading results does not need
+
         env = make_world(self.world, render_size, edition)
         return PlantOre(env) if self.assist else env
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from optimus.core.directory import Directory
 from optimus.core.editions import migrated
@@ -15,8 +16,10 @@ from optimus.evaluation.config import EvalConfig, Trial
 from optimus.evaluation.records import Fault, Result, Tape
 from optimus.evaluation.report import Report, summarise
 from optimus.evaluation.spreadsheet import as_csv
-from optimus.memory.memory import Memory
 from optimus.memory.places import FILE
+
+if TYPE_CHECKING:  # it loads faiss and OpenCV, which reading results does not need
+    from optimus.memory.memory import Memory
 
 CONFIG, EPISODES, ERRORS, TAPES = "config.json", "episodes.jsonl", "errors.jsonl", "tapes"
 REPORT_JSON, REPORT_CSV = "report.json", "report.csv"
@@ -45,8 +48,10 @@ class EvalDirectory(Directory):
         """The file of the evaluation's own memory."""
         return self.path / SNAPSHOT / FILE
 
-    def take_snapshot(self, memory: Memory, name: str | None) -> None:
+    def take_snapshot(self, memory: "Memory", name: str | None) -> None:
         """Unless an earlier sitting did."""
+        from optimus.memory.memory import Memory
+
         if self.snapshot.exists():
             return
         with self._access("write", "the snapshot"):
@@ -61,8 +66,10 @@ class EvalDirectory(Directory):
     def drop_snapshot(self) -> None:
         shutil.rmtree(self.snapshot.parent, ignore_errors=True)
 
-    def pass_on_lessons(self, trials: Iterable[Trial], memories: Sequence[Memory]) -> None:
+    def pass_on_lessons(self, trials: Iterable[Trial], memories: Sequence["Memory"]) -> None:
         """In order. A file goes once every memory has it, and a memory takes none twice, so a kill changes nothing."""
+        from optimus.memory.memory import Memory
+
         for path in filter(Path.exists, (self.path / _lesson_name(trial.world_seed) for trial in trials)):
             with Memory.open(path, learns=False) as lesson:
                 for memory in memories:

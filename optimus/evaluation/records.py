@@ -2,7 +2,8 @@
 
 import lzma
 from dataclasses import dataclass, field
-from typing import Any, Self
+from functools import cache
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -10,7 +11,6 @@ from optimus.core.events import Acted, Ending, Event, Logged
 from optimus.core.geometry import Point
 from optimus.evaluation.config import Conditions
 from optimus.evaluation.suite import Frozen
-from optimus.recording.directory import to_json
 
 
 class Attempt(Frozen):
@@ -66,11 +66,19 @@ class Tape:
             self.events.append(event)
 
     def packed(self) -> bytes:
+        from optimus.recording.directory import to_json  # with OpenCV, which reading results does not need
+
         return lzma.compress(to_json(self).encode(), preset=3)
 
-    @classmethod
-    def unpack(cls, packed: bytes) -> Self:
-        return TypeAdapter(cls).validate_json(lzma.decompress(packed))
+    @staticmethod
+    def unpack(packed: bytes) -> "Tape":
+        return _tape_reader().validate_json(lzma.decompress(packed))
+
+
+@cache
+def _tape_reader() -> TypeAdapter[Tape]:
+    """Building one takes longer than reading a tape."""
+    return TypeAdapter(Tape)
 
 
 @dataclass(frozen=True)

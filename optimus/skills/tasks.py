@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias
 
-from optimus.controller.avatar import Avatar
-from optimus.controller.controller import Controller
 from optimus.core.contract import EMPTY
 from optimus.core.errors import InputError
 from optimus.core.game import Game
 from optimus.core.geometry import Cell, cell_at
 from optimus.core.goal import Goal
 from optimus.planner.task import MAX_LENGTH, parse_task
+
+if TYPE_CHECKING:  # they load torch, which reading an exploration does not need
+    from optimus.controller.avatar import Avatar
+    from optimus.controller.controller import Controller
 
 Kind: TypeAlias = Literal["gain", "eat", "equip", "place", "store", "free"]
 KINDS: dict[str, Kind] = {"eat": "eat", "equip": "equip", "wear": "equip", "place": "place", "store": "store"}
@@ -78,7 +80,7 @@ class Situation:
     tick: int
 
     @classmethod
-    def of(cls, avatar: Avatar, controller: Controller) -> Self:
+    def of(cls, avatar: "Avatar", controller: "Controller") -> Self:
         surroundings = controller.surroundings()
         return cls(
             inventory=dict(avatar.inventory),

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import av
 import pytest
@@ -64,6 +66,12 @@ def test_tables_show_names_as_they_are_typed(optimus, results):
         "out_of_time: mine",
     ):
         assert text in table
+
+
+def test_reading_results_imports_nothing_heavy():
+    readers = "optimus.cli.scores, optimus.viewer.evaluation, optimus.exploration.directory"
+    loaded = subprocess.check_output([sys.executable, "-c", f"import sys, {readers}; print(*sys.modules)"], text=True)
+    assert not {"torch", "numba", "faiss", "cv2", "av"} & set(loaded.split())
 
 
 def test_an_episode_alone_goes_as_it_does_among_others(optimus, command, results, tmp_path):
