@@ -1,6 +1,6 @@
 """Two evaluations side by side, paired by episode: the same task and seed, and so the same world."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 from typing import Self, TypeAlias
@@ -8,6 +8,7 @@ from typing import Self, TypeAlias
 from optimus.core.errors import InputError
 from optimus.evaluation.config import Conditions
 from optimus.evaluation.directory import EvalDirectory
+from optimus.evaluation.grouping import grouped
 from optimus.evaluation.records import Result
 from optimus.evaluation.report import overall
 from optimus.evaluation.statistics import Estimate, paired_difference, sign_test
@@ -79,7 +80,4 @@ def compare(first: EvalDirectory, second: EvalDirectory) -> Comparison:
 
 
 def _contrasts(pairs: Sequence[Pair], by: str) -> dict[str, Contrast]:
-    sorted_out = defaultdict[str, list[Pair]](list)
-    for pair in pairs:
-        sorted_out[getattr(pair[0], by)].append(pair)
-    return {name: Contrast.of(members) for name, members in sorted_out.items()}
+    return {name: Contrast.of(members) for name, members in grouped(pairs, lambda pair: getattr(pair[0], by)).items()}

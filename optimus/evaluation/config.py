@@ -3,7 +3,7 @@
 import hashlib
 import pkgutil
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -148,15 +148,18 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
         return [trials[place :: len(self.seeds)] for place in range(len(self.seeds))]
 
     def differences(self, other: "EvalConfig") -> list[str]:
-        """Each as 'setting: ours, then theirs'."""
-        ours, theirs = self._settings(), other._settings()
-        return [f"{name}: {value}, then {theirs[name]}" for name, value in ours.items() if value != theirs[name]]
+        return changes(self._settings(), other._settings())
 
     def _settings(self) -> dict[str, object]:
         suite = f"{len(self.suite.tasks)} tasks ({self.suite_fingerprint})"
         scope = {"suite": suite, "seeds": format_seeds(self.seeds), "learns_into": self.learns_into}
         conditions = dict(self.conditions) | {"without": " and ".join(self.conditions.without) or None}
         return scope | conditions | dict(self.build)
+
+
+def changes(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
+    """Each as 'setting: old, then new'."""
+    return [f"{name}: {old.get(name)}, then {value}" for name, value in new.items() if old.get(name) != value]
 
 
 def parse_seeds(text: str) -> tuple[int, ...]:

@@ -1,12 +1,13 @@
 """An evaluation in figures."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Self
 
 from optimus.core.contract import TICKS_PER_SECOND
 from optimus.evaluation.config import Conditions, EvalConfig
+from optimus.evaluation.grouping import grouped
 from optimus.evaluation.records import Fault, Result
 from optimus.evaluation.statistics import Estimate, mean_of, wilson
 from optimus.evaluation.suite import Frozen
@@ -61,12 +62,9 @@ class Report(Frozen):
 
 def summarise(config: EvalConfig, results: Sequence[Result], faults: Sequence[Fault] = ()) -> Report:
     suite = config.suite
-    by_group, by_task = defaultdict[str, list[Result]](list), defaultdict[str, list[Result]](list)
-    by_seed = defaultdict[int, list[Result]](list)
-    for result in results:
-        by_seed[result.seed].append(result)
-        by_group[result.group].append(result)
-        by_task[result.task].append(result)
+    by_group = grouped(results, lambda result: result.group)
+    by_task = grouped(results, lambda result: result.task)
+    by_seed = grouped(results, lambda result: result.seed)
     groups = {group: Score.of(by_group[group]) for group in suite.groups}
     return Report(
         suite=suite.name,

@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from optimus.core.editions import LATEST, Edition
 from optimus.core.rules import EMBEDDED_WORLD
+from optimus.evaluation.config import changes
 from optimus.memory.places import default_directory
 from optimus.recording.config import Makeup
 from optimus.worlds.catalogue import make_world
@@ -45,7 +46,5 @@ class ExploreConfig(Makeup):
         return make_world(EMBEDDED_WORLD, edition=self.edition)
 
     def differences(self, other: "ExploreConfig") -> list[str]:
-        """Those that would make it another exploration, each as 'setting: ours, then theirs'."""
-        names = (name for name in type(self).model_fields if name not in ("version", "token_cap"))
-        pairs = ((name, getattr(self, name), getattr(other, name)) for name in names)
-        return [f"{name}: {ours}, then {theirs}" for name, ours, theirs in pairs if ours != theirs]
+        """Those that would make it another exploration."""
+        return changes(dict(self), {name: value for name, value in other if name not in ("version", "token_cap")})

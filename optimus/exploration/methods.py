@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal, Protocol
+from typing import ClassVar, Protocol
 
 from optimus.controller.failure import StepFailedError
 from optimus.core.goal import Goal, Step
 from optimus.core.skill import Skill, SkillError
+from optimus.exploration.records import MethodName
 from optimus.planner.knowledge import LearnedKnowledge
 from optimus.pursuit import Pursuit
 from optimus.skills.practice import word_for
@@ -14,18 +15,16 @@ from optimus.skills.source import read_skill
 from optimus.skills.tasks import Situation, Task
 from optimus.skills.writer import Draft, Writer
 
-Name = Literal["plan", "skill", "code"]
-
 
 class Method(Protocol):
-    name: ClassVar[Name]
+    name: ClassVar[MethodName]
 
     def __call__(self, pursuit: Pursuit) -> None: ...
 
 
 @dataclass(frozen=True)
 class ByPlan:
-    name: ClassVar[Name] = "plan"
+    name: ClassVar[MethodName] = "plan"
     task: Task
     goal: Goal | None  # to hold in the end
     kit: Sequence[Goal]  # to get first
@@ -55,7 +54,7 @@ class ByPlan:
 
 @dataclass(frozen=True)
 class BySkill:
-    name: ClassVar[Name] = "skill"
+    name: ClassVar[MethodName] = "skill"
     skill: Skill
     goal: Goal
 
@@ -65,7 +64,7 @@ class BySkill:
 
 @dataclass
 class ByCode:
-    name: ClassVar[Name] = "code"
+    name: ClassVar[MethodName] = "code"
     writer: Writer
     task: Task
     goal: Goal | None

@@ -1,7 +1,7 @@
 """What is kept of each iteration. The state of an exploration is whatever its iterations add up to."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from optimus.core.events import Ending
 from optimus.evaluation.suite import Frozen
@@ -11,6 +11,8 @@ from optimus.skills.tasks import Situation, Task
 TIERS = "wooden", "stone", "iron", "diamond"
 TOOLS = "pickaxe", "axe", "shovel", "hoe", "sword"
 
+MethodName: TypeAlias = Literal["plan", "skill", "code"]  # the agent's own loop, a skill of the library, or new code
+
 
 class Iteration(Frozen):
     """One try at a task."""
@@ -18,7 +20,7 @@ class Iteration(Frozen):
     number: int  # from 1
     task: Task
     round: int  # of this task, from 1
-    method: Literal["plan", "skill", "code"]  # the agent's own loop, a skill of the library, or new code
+    method: MethodName
     code: str
     ending: Ending
     error: str
@@ -37,6 +39,10 @@ class Iteration(Frozen):
     seconds: float
     before: Situation  # the first round
     after: Situation
+
+    @property
+    def skills_added(self) -> list[str]:
+        return [name for name, fate in self.skills.items() if fate in ("new", "replaced")]
 
     def enter_in(self, chronicle: Chronicle) -> None:
         chronicle.found |= dict.fromkeys(self.found, self.number)
@@ -72,7 +78,7 @@ class Summary(Frozen):
             tiers={tier: min(numbers) for tier, numbers in firsts.items() if numbers},
             completed=[each.task.text for each in iterations if each.success],
             failed=[each.task.text for each in iterations if each.is_last and not each.success],
-            skills=[name for each in iterations for name, fate in each.skills.items() if fate in ("new", "replaced")],
+            skills=[name for each in iterations for name in each.skills_added],
             ticks=sum(each.ticks for each in iterations),
             distance=round(sum(each.distance for each in iterations), 1),
             deaths=sum(each.ending == "died" for each in iterations),

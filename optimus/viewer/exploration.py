@@ -17,7 +17,7 @@ from optimus.viewer.story import Beat, story_of
 
 GAINS: dict[str, Callable[[Iteration], float]] = {
     "Items found": lambda iteration: len(iteration.found),
-    "Skills added": lambda iteration: len(Summary.of([iteration]).skills),
+    "Skills added": lambda iteration: len(iteration.skills_added),
     "Blocks walked": lambda iteration: iteration.distance,
 }
 
@@ -57,7 +57,7 @@ def _side(letter: str, directory: ExploreDirectory, given: Path | None, caveats:
             faults.append(error)
     if faults:
         caveats.append(f"The story is missing for {len(faults)} of the iterations. {faults[0]}")
-    added = {name: each.number for each in iterations for name in Summary.of([each]).skills}
+    added = {name: each.number for each in iterations for name in each.skills_added}
     with remembered(config.memory, given, "library's skills", caveats) as memory:
         skills = _skills(memory.skills) if memory else {}
     if memory and (lost := [name for name in added if name not in skills]):

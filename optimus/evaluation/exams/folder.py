@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from optimus.core.directory import Directory
 from optimus.core.events import Consulted, Event
 from optimus.core.validation import validated
+from optimus.evaluation.config import changes
 from optimus.evaluation.exams.marking import ExamReport
 from optimus.evaluation.exams.paper import Answer, Paper
 
@@ -31,12 +32,8 @@ class ExamFolder(Directory):
     def claimed(self, settings: Mapping[str, object]) -> AbstractContextManager[None]:
         """Starts or resumes the exam with these `settings`, and keeps other processes out."""
         settings = {"format": self.FORMAT, **settings}
-
-        def differences() -> list[str]:
-            held = self._config(dict)
-            return [f"{name}: {held.get(name)}, then {new}" for name, new in settings.items() if held.get(name) != new]
-
-        return self._claimed("evaluating", json.dumps(settings, indent=2), differences)
+        config = json.dumps(settings, indent=2)
+        return self._claimed("evaluating", config, lambda: changes(self._config(dict), settings))
 
     def add(self, answer: Answer, events: Iterable[Event]) -> None:
         for event in events:

@@ -1,11 +1,11 @@
 """From questions to answers, and from answers to figures."""
 
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from optimus.core.events import Consulted, Event
 from optimus.evaluation.exams.paper import Answer, Paper, Question
+from optimus.evaluation.grouping import grouped
 from optimus.evaluation.statistics import Estimate, mean_of, wilson
 from optimus.evaluation.suite import Frozen
 
@@ -63,7 +63,9 @@ def summarise(paper: Paper, answers: Sequence[Answer], memory: str | None = None
 
 
 def _rates(outcomes: Iterable[tuple[str, bool]]) -> dict[str, Rate]:
-    by_name = defaultdict(list)
-    for name, passed in outcomes:
-        by_name[name].append(passed)
-    return {name: Rate(count=sum(o), of=len(o), share=wilson(sum(o), len(o))) for name, o in by_name.items()}
+    by_name = grouped(outcomes, lambda outcome: outcome[0])
+    return {name: _rate(sum(passed for _, passed in each), len(each)) for name, each in by_name.items()}
+
+
+def _rate(count: int, of: int) -> Rate:
+    return Rate(count=count, of=of, share=wilson(count, of))

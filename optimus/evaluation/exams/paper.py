@@ -1,6 +1,5 @@
 """What is asked in an exam, and what is kept of each answer."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -9,6 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from optimus.core.ablation import Ablation
 from optimus.core.events import Listener
+from optimus.evaluation.grouping import grouped
 from optimus.evaluation.suite import Frozen
 
 
@@ -51,11 +51,8 @@ class Question:
 
 def sample(questions: Iterable[Question], limit: int | None) -> list[Question]:
     """At most `limit` of each group, evenly spaced through it."""
-    groups: dict[str, list[Question]] = defaultdict(list)
-    for question in questions:
-        groups[question.group].append(question)
     chosen = []
-    for group in groups.values():
+    for group in grouped(questions, lambda question: question.group).values():
         count = min(limit or len(group), len(group))
         chosen += [group[(2 * index + 1) * len(group) // (2 * count)] for index in range(count)]
     return chosen
