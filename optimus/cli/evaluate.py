@@ -1,6 +1,5 @@
 """`optimus eval`, `optimus report` and `optimus compare`"""
 
-import os
 import shlex
 import sys
 from contextlib import redirect_stdout
@@ -12,18 +11,16 @@ import typer
 from optimus.cli.exam import EXAMS, examine
 from optimus.cli.shared import (
     INTERRUPTED,
-    SERVICE_FAILED,
     AsJson,
     BackboneName,
     Repair,
     TokenCap,
     Without,
     WorldName,
-    complain,
     console,
     print_json,
 )
-from optimus.core.errors import InputError
+from optimus.core.errors import InputError, ServiceError
 
 if TYPE_CHECKING:
     from optimus.evaluation.cluster import RayWorkers
@@ -71,13 +68,10 @@ def evaluate(
     play |= {"agent": agent, "learn": learn}
     conditions = validated(Conditions, makeup | play)
     if suite in EXAMS:
-        _refuse_for_exam(
-            suite, [*conditions.model_dump(include=set(play), exclude_defaults=True), *["ray"] * bool(ray)]
-        )
-        if token_cap is not None:
-            os.environ["OPTIMUS_TOKEN_CAP"] = str(token_cap)
-        subset: dict[str, Any] = {"groups": group or (), "tasks": task or (), "seeds": parse_seeds(seeds)}
-        examine(suite, out, memory=memory, limit=limit, as_json=as_json, **makeup, **subset)
+        if needless := [*conditions.model_dump(include=set(play), exclude_defaults=True), *["ray"] * bool(ray)]:
+            raise InputError(f"The suite {suite} plays no episode, so it takes no --{needless[0].replace('_', '-')}.")
+        subset = {"groups": group or (), "tasks": task or (), "seeds": parse_seeds(seeds), "limit": limit}
+        examine({"suite": suite} | makeup | subset, out, memory, token_cap, as_json)
         return
     if limit:
         raise InputError(f"--limit is for the suites {' and '.join(EXAMS)}. Choose tasks with --group or --task.")
@@ -95,15 +89,11 @@ def evaluate(
     except KeyboardInterrupt:
         console(stderr=True).print("Interrupted. The same command again resumes.")
         raise typer.Exit(INTERRUPTED) from None
-    except ConnectionError as error:
-        complain(error)
-        raise typer.Exit(SERVICE_FAILED) from None
     _show(figures, by_task, as_json)
     if figures.unfinished:
         advice = f"{out / ERRORS} has the details, and the same command again retries them."
         lack = f"Episodes that broke down {runner.ATTEMPTS} times{', or wait on those that did' * learn}"
-        complain(RuntimeError(f"{lack}: {figures.unfinished}. {advice}"))
-        raise typer.Exit(SERVICE_FAILED)
+        raise ServiceError(f"{lack}: {figures.unfinished}. {advice}")
 
 
 def report(directory: Results, by_task: ByTask = False, as_json: AsJson = False) -> None:
@@ -133,11 +123,6 @@ def _refuse_exams(*directories: Path) -> None:
 
     if any("exam" in kinds_in(directory) for directory in directories):
         raise InputError(f"An exam has no episodes. See it with: optimus view {shlex.join(map(str, directories))}")
-
-
-def _refuse_for_exam(suite: str, options: list[str]) -> None:
-    if options:
-        raise InputError(f"The suite {suite} plays no episode, so it takes no --{options[0].replace('_', '-')}.")
 
 
 def _executor(ray: str | None, workers: int | None) -> "LocalWorkers | RayWorkers":

@@ -1,35 +1,22 @@
 """`optimus eval --suite planning` and `--suite reflection`, which score a backbone without playing."""
 
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from optimus.cli.shared import console, print_json, print_table
 
 EXAMS = ("planning", "reflection")
 
 
-def examine(
-    suite: str,
-    out: Path,
-    *,
-    backbone: str | None = None,
-    memory: Path | None = None,
-    without: Sequence[str] = (),
-    repair: bool = True,
-    groups: Sequence[str] = (),
-    tasks: Sequence[str] = (),
-    seeds: Sequence[int] = (0,),
-    limit: int | None = None,
-    as_json: bool = False,
-) -> None:
-    """Sits one of `EXAMS` and prints the figures. `memory` defaults to the starter. `limit` is for each group."""
+def examine(settings: dict[str, Any], out: Path, memory: Path | None, token_cap: int | None, as_json: bool) -> None:
+    """`settings` are the fields of a `Paper`."""
     from optimus.core.validation import validated
     from optimus.evaluation.exams.paper import Paper
     from optimus.evaluation.exams.sitting import sit
 
-    subset = {"groups": groups, "tasks": tasks, "seeds": seeds, "limit": limit}
-    paper = validated(Paper, {"suite": suite, "backbone": backbone, "without": without, "repair": repair, **subset})
-    report = sit(paper, out, memory, lambda line: console(stderr=True).print(line, soft_wrap=True))
+    say = partial(console(stderr=True).print, soft_wrap=True)
+    report = sit(validated(Paper, settings), out, memory, token_cap, say)
     if as_json:
         print_json(report.model_dump(mode="json"))
         return

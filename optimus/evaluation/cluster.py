@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import ray
 
-from optimus.core.errors import InputError
+from optimus.core.errors import InputError, ServiceError
 from optimus.evaluation.config import Build, Trial
 from optimus.evaluation.executor import attempt
 from optimus.evaluation.records import Fault, Played
@@ -34,7 +34,7 @@ class RayWorkers:
                 _probe(self._address)
             ray.init(self._address, log_to_driver=False, logging_level=logging.ERROR)
         except (OSError, RuntimeError) as error:
-            raise ConnectionError(f"Cannot join the Ray cluster at {self._address}: {error}") from None
+            raise ServiceError(f"Cannot join the Ray cluster at {self._address}: {error}") from None
         return self
 
     def __exit__(self, *_: object) -> None:

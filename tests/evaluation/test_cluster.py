@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from optimus.cli import main
-from optimus.core.errors import InputError
+from optimus.core.errors import InputError, ServiceError
 from optimus.evaluation.config import Conditions
 from optimus.evaluation.runner import evaluate
 from optimus.evaluation.snapshot import Snapshot
@@ -126,7 +126,7 @@ def test_an_address_where_nothing_listens_is_a_failed_service(ray_workers):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{silent.getsockname()[1]}"
-        with pytest.raises(ConnectionError, match=f"Cannot join the Ray cluster at {address}"), ray_workers(address):
+        with pytest.raises(ServiceError, match=f"Cannot join the Ray cluster at {address}"), ray_workers(address):
             pass
 
 

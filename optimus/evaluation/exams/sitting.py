@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from optimus.backbones.backbone import Backbone
 from optimus.backbones.load import load_backbone
 from optimus.core.errors import InputError
 from optimus.core.experience import VERDICTS
@@ -17,11 +18,13 @@ from optimus.reflector.cases import CaseJudge
 from optimus.reflector.model import ModelJudge
 
 
-def sit(paper: Paper, out: Path, memory: Path | None = None, say: Callable[[str], object] = print) -> ExamReport:
-    """`memory` is read and never written. It defaults to the starter."""
+def sit(
+    paper: Paper, out: Path, memory: Path | None, token_cap: int | None, say: Callable[[str], object]
+) -> ExamReport:
+    """`memory` is read and never written. None is the starter."""
     folder = ExamFolder(out)
     with Memory.open(memory, learns=False) if memory else Memory.starter() as recollection:
-        questions = sample(_questions(paper, recollection), paper.limit)
+        questions = sample(_questions(paper, recollection, token_cap), paper.limit)
         settings = {**paper.model_dump(mode="json"), "memory": recollection.name}
         with folder.claimed(settings | dict(Build.installed())):
             answers = folder.answers()
@@ -36,15 +39,20 @@ def sit(paper: Paper, out: Path, memory: Path | None = None, say: Callable[[str]
     return report
 
 
-def _questions(paper: Paper, memory: Memory) -> list[Question]:
+def _questions(paper: Paper, memory: Memory, token_cap: int | None) -> list[Question]:
     """Bad input is refused before a model takes its time to load."""
     if "reflection" in paper.without:
         raise InputError(f"The suite {paper.suite} plays nothing, so it cannot be run without reflection.")
     if paper.suite == "planning":
         trials = planning_trials(paper)
-        return PlanningExam(paper, load_backbone(paper.backbone) if paper.backbone else None, memory).questions(trials)
+        return PlanningExam(paper, _backbone(paper, token_cap), memory).questions(trials)
     if paper.tasks or not set(paper.groups) <= set(VERDICTS):
         raise InputError(f"The suite reflection has no tasks, and its groups are {', '.join(VERDICTS)}.")
-    judge = ModelJudge(load_backbone(paper.backbone), memory) if paper.backbone else CaseJudge()
+    judge = ModelJudge(backbone, memory) if (backbone := _backbone(paper, token_cap)) else CaseJudge()
     questions = reflection_questions(judge, held_out(), memory, paper.without)
     return [question for question in questions if question.group in (paper.groups or VERDICTS)]
+
+
+def _backbone(paper: Paper, token_cap: int | None) -> Backbone | None:
+    settings = {} if token_cap is None else {"token_cap": token_cap}
+    return load_backbone(paper.backbone, **settings) if paper.backbone else None
