@@ -1,5 +1,6 @@
 """A person at the terminal, as the curriculum or the critic."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from rich.console import Console
@@ -24,35 +25,28 @@ class Person:
 
     def propose(self, now: Situation, past: Chronicle, emit: Listener) -> Task | None:
         self._describe(now)
-        try:
-            while text := self.console.input("Next task (nothing to stop): ").strip():
+        with suppress(EOFError):
+            while text := self._ask("Next task (nothing to stop): "):
                 try:
                     task = Task.read(text, load_game(), PERSON, may_be_free=self.has_backbone)
                 except InputError as error:
                     complain(error)
                 else:
-                    return (
-                        replace(task, context=self.console.input("Advice, if any: ").strip())
-                        if self.has_backbone
-                        else task
-                    )
-        except EOFError:
-            pass
+                    return replace(task, context=self._ask("Advice, if any: ")) if self.has_backbone else task
         return None
 
     def judge(self, task: Task, before: Situation, after: Situation, frames: Frames, emit: Listener) -> Judgement:
         self.console.print(f"Before: {tally(before.inventory)}.")
         self._describe(after)
         try:
-            while (
-                done := VERDICTS.get(
-                    self.console.input(f"Was '{task.text}' done? (y/n): ", markup=False).strip().lower()
-                )
-            ) is None:
+            while (done := VERDICTS.get(self._ask(f"Was '{task.text}' done? (y/n): ").lower())) is None:
                 pass
-            return Judgement(done, "" if done else self.console.input("What was wrong: ").strip(), PERSON)
+            return Judgement(done, "" if done else self._ask("What was wrong: "), PERSON)
         except EOFError:
             raise InputError("The input ended before the verdict. The same command goes on from here.") from None
+
+    def _ask(self, question: str) -> str:
+        return self.console.input(question, markup=False).strip()
 
     def _describe(self, now: Situation) -> None:
         self.console.print(f"At {now.position}, {now.surroundings}. Health {now.health:g}, food {now.food:g}.")

@@ -36,9 +36,8 @@ def print_report(report: Report, by_task: bool) -> None:
     _print_counts("Errors, which are never scored", "Error", report.errors)
     _say(f"\n{report.ticks:,} ticks in {report.seconds:,.0f} s, with up to {report.peak_memory_mb:,.0f} MB a worker.")
     if report.unfinished:
-        _say(
-            f"INCOMPLETE: the figures lack {report.unfinished} of {report.unfinished + report.total.episodes} episodes."
-        )
+        total = report.unfinished + report.total.episodes
+        _say(f"INCOMPLETE: the figures lack {report.unfinished} of {total} episodes.")
 
 
 def print_comparison(comparison: Comparison, paths: tuple[Path, Path], by_task: bool) -> None:
@@ -61,15 +60,9 @@ def _score_row(name: str, score: Score) -> tuple[object, ...]:
 
 def _contrast_row(name: str, contrast: Contrast) -> tuple[object, ...]:
     success = "{}, {}".format(*contrast.successes), _percent(contrast.gain, sign="+"), f"{contrast.p_value:.2g}"
-    if contrast.mean_ticks is None:
-        return name, contrast.pairs, *success, NOTHING, NOTHING
-    return (
-        name,
-        contrast.pairs,
-        *success,
-        "{:.0f}, {:.0f}".format(*contrast.mean_ticks),
-        f"{contrast.ticks_p_value:.2g}",
-    )
+    ticks = contrast.mean_ticks
+    time = ("{:.0f}, {:.0f}".format(*ticks), f"{contrast.ticks_p_value:.2g}") if ticks else (NOTHING, NOTHING)
+    return name, contrast.pairs, *success, *time
 
 
 def _percent(rate: Estimate | None, sign: str = "") -> str:

@@ -19,6 +19,7 @@ from optimus.cli.shared import (
     print_json,
     print_table,
 )
+from optimus.core.goal import MAX_TICKS
 from optimus.recording.progress import outcome, tally
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def run(
     world: WorldName = "overworld",
     have: Have = None,
     biome: Annotated[str | None, typer.Option(help="Where to start, such as forest or plains.")] = None,
-    max_ticks: Annotated[int, typer.Option(min=1, help="The budget of game time.")] = 36_000,
+    max_ticks: Annotated[int, typer.Option(min=1, help="The budget of game time.")] = MAX_TICKS,
     memory: MemoryPath = None,
     as_json: AsJson = False,
 ) -> None:

@@ -115,8 +115,10 @@ class Explorer:
 
     def _is_worth_another_try(self, method: Method, episode: Episode, logbook: Logbook) -> bool:
         """Code can be mended. A plan goes on only if time ran out while it was getting somewhere, as a tunnel is."""
-        if episode.ending == "died" or not isinstance(method, ByPlan):
-            return episode.ending != "died"
+        if episode.ending == "died":
+            return False
+        if not isinstance(method, ByPlan):
+            return True
         source = self._agent.game.sources.get((logbook.cut_short and logbook.cut_short.source) or "")
         return episode.ending == "out_of_time" and bool(logbook.worked or (source and source.rock > 1))
 

@@ -31,9 +31,8 @@ class Keeper:
 
     def _trial(self, skill: Skill, inventory: Mapping[str, int]) -> Results:
         goal = goal_of(skill, self.agent.game)
-        options = {
-            "inventory": {item: count for item, count in inventory.items() if not goal or item not in goal.items}
-        }
+        kept = {item: count for item, count in inventory.items() if not goal or item not in goal.items}
+        options = {"inventory": kept}
         with make_world(EMBEDDED_WORLD) as env:
             episodes = [
                 self.agent.run_skill(skill, env, seed, max_ticks=TRIAL_TICKS, options=options, learns=False)

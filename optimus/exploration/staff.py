@@ -42,10 +42,8 @@ class Staff:
         """A `curriculum` or `critic` that is given takes the place of the one that `config` names."""
         if (config.curriculum == "person" and not curriculum) or (config.critic == "person" and not critic):
             raise InputError("A person needs a way to be asked: pass a curriculum or a critic.")
-        knowledge, teacher = (
-            agent.knowledge,
-            LearnedKnowledge(load_game(agent.game.name), sources=agent.perception.kinds),
-        )
+        knowledge = agent.knowledge
+        teacher = LearnedKnowledge(load_game(agent.game.name), sources=agent.perception.kinds)
         if config.tasks:
             tasks = [
                 _reachable(Task.read(text, agent.game, "user", may_be_free=bool(backbone)), teacher)
@@ -53,13 +51,11 @@ class Staff:
             ]
             curriculum = Assignment(tasks, knowledge, split=backbone is not None, library=agent.skills)
         elif curriculum is None:
-            chooser: Curriculum = (
-                Lottery(knowledge, config.seed) if config.curriculum == "random" else Frontier(knowledge)
-            )
             if backbone and config.curriculum == "auto":
                 notebook = Notebook(backbone, answers)
-                chooser, answers = ModelCurriculum(backbone, knowledge, notebook, config.seed), notebook.answers
-            curriculum = chooser
+                curriculum, answers = ModelCurriculum(backbone, knowledge, notebook, config.seed), notebook.answers
+            else:
+                curriculum = Lottery(knowledge, config.seed) if config.curriculum == "random" else Frontier(knowledge)
         if config.teacher:
             curriculum = Teacher(curriculum, [Task.read(text, agent.game, TEACHER) for text in config.teacher], teacher)
         if config.curriculum != "person" and not config.tasks:

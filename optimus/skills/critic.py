@@ -68,7 +68,6 @@ def _lack(task: Task, goal: Goal, before: Situation, after: Situation) -> str | 
         return None if is_fed else f"Food went from {before.food:g} to {after.food:g}, and {goal.item} by {gained:+}."
     if task.kind == "store" and gained < 0 and not goal.held(after.inventory):
         return None  # some may have gone into making the chest
-    done, word = {"gain": (gained, "gained"), "store": (stored, "stored"), "place": (-gained - stored, "placed")}[
-        task.kind
-    ]
+    outcomes = {"gain": (gained, "gained"), "store": (stored, "stored"), "place": (-gained - stored, "placed")}
+    done, word = outcomes[task.kind]
     return None if done >= goal.count else f"{max(done, 0)} of {goal.count} {goal.item} {word}."

@@ -84,10 +84,8 @@ class Frontier:
 
     def propose(self, now: Situation, past: Chronicle, emit: Listener) -> Task | None:
         novelty = Novelty(self.knowledge.rules, self.knowledge.planner.prices, past.found)
-        prospects, asked = (
-            Prospects(self.knowledge, now, past),
-            {task.goals[0].item for task in past.completed if task.gain},
-        )
+        prospects = Prospects(self.knowledge, now, past)
+        asked = {task.goals[0].item for task in past.completed if task.gain}
         worths = {item: novelty.of(item) for item in novelty.frontier() if item not in asked}
         best, best_yield = None, 0.0
         for item in sorted(worths, key=worths.__getitem__, reverse=True):

@@ -30,12 +30,10 @@ class Notebook:
         distances = ((self._vectors - vector) ** 2).sum(axis=1)
         if len(distances) and distances.min() < SAME:
             return list(self.answers.values())[int(distances.argmin())]
-        reply = consult(
-            self._backbone, Request((prompt("answer", question=question),), ANSWER_TOKENS), "answer", tick, emit
-        )
-        self.answers[question] = (
-            "" if reply.flaw == "refused" or UNKNOWN.match(reply.text) else " ".join(reply.text.split())
-        )
+        request = Request((prompt("answer", question=question),), ANSWER_TOKENS)
+        reply = consult(self._backbone, request, "answer", tick, emit)
+        is_unknown = reply.flaw == "refused" or UNKNOWN.match(reply.text)
+        self.answers[question] = "" if is_unknown else " ".join(reply.text.split())
         self._vectors = np.concatenate([self._vectors, vector])
         return self.answers[question]
 
@@ -43,9 +41,8 @@ class Notebook:
         """The first usable answers: to three questions about the place, and then to the backbone's own."""
         place = re.sub(r" at height -?\d+", "", now.surroundings)
         message = prompt("questions", now=now, completed=dict.fromkeys(task.text for task in past.completed))
-        own = QUESTION.findall(
-            consult(self._backbone, Request((message,), QUESTION_TOKENS), "ask", now.tick, emit).text
-        )
+        reply = consult(self._backbone, Request((message,), QUESTION_TOKENS), "ask", now.tick, emit)
+        own = QUESTION.findall(reply.text)
         usable: dict[str, str] = {}
         for question in (*(f"Which {what} can be found {place}?" for what in ("blocks", "items", "animals")), *own):
             if len(usable) < SHOWN and (answer := self.answer(question, now.tick, emit)):

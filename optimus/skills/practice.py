@@ -61,10 +61,8 @@ class Practice:
         If it `insists`, the skill is repeated for as long as it gains something, and fails unless that meets `goal`.
         """
         avatar, began, failure = self._avatar, self._avatar.tick, None
-        primitives, callees = (
-            Primitives(self._performer, self._knowledge, goal, later),
-            callees_of(skill, beside, self._library),
-        )
+        primitives = Primitives(self._performer, self._knowledge, goal, later)
+        callees = callees_of(skill, beside, self._library)
         arguments: Mapping[str, int] = {"count": goal.count} if goal and skill.takes_count else {}
         self._emit(SkillStarted(began, skill.name, skill.author))
         try:

@@ -16,7 +16,7 @@ from optimus.skills.signatures import Api
 
 ACTING = *VERBS.values(), "eat", "equip", "place", "place_at", "store", "take", "explore"
 ASKING = "held", "inventory", "stored", "can_mine", "fuel", "nearby", "outdoors", "position", "health", "food"
-ITEM_FIRST = {*ACTING, "held", "can_mine"} - {"shear", "explore"}  # these take an item first
+ITEM_FIRST = {*ACTING, "held", "can_mine"} - {"shear", "explore"}
 FARTHEST_PLACE = 32  # blocks
 
 

@@ -47,7 +47,7 @@ class ModelCurriculum:
         return Frontier(self.knowledge).propose(now, past, emit)
 
     def _question(self, now: Situation, past: Chronicle, emit: Listener) -> Message:
-        dice, animals = random.Random(f"{self.seed} {len(past.tasks)}"), self.knowledge.rules.animals
+        dice, rules = random.Random(f"{self.seed} {len(past.tasks)}"), self.knowledge.rules
         shown = {topic for topic, start in WARM_UP.items() if dice.random() < ODDS[topic] and past.progress >= start}
         inventory = {
             item: count
@@ -59,8 +59,8 @@ class ModelCurriculum:
             now=now,
             shown=shown,
             inventory=inventory,
-            blocks=[kind for kind in now.nearby if kind in self.knowledge.rules.blocks],
-            animals=[kind for kind in now.nearby if kind in animals],
+            blocks=[kind for kind in now.nearby if kind in rules.blocks],
+            animals=[kind for kind in now.nearby if kind in rules.animals],
             seen=[kind for kind in past.seen if kind not in now.nearby],
             completed=dict.fromkeys(task.text for task in past.completed),
             failed=dict.fromkeys(failure.task.text for failure in past.failures),

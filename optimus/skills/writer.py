@@ -36,8 +36,8 @@ class Writer:
 
     def write(self, task: Task, now: Situation, steps: Sequence[Step], last: Draft | None, emit: Listener) -> str:
         """`steps` are the graph's plan, as advice. Raises `SkillError` for a reply with no code in it."""
-        query = f"{task.text}. {last.error.partition(chr(10))[0] if last else ''}"
-        skills = self.library.search(query, RELEVANT) if self.library else []
+        error = last.error.partition("\n")[0] if last else ""
+        skills = self.library.search(f"{task.text}. {error}", RELEVANT) if self.library else []
         message = prompt(
             "write",
             task=task,

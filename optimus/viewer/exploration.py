@@ -69,6 +69,5 @@ def _skills(library: Library) -> dict[str, Entry]:
     """With the duplicates that others call, which the library does not list."""
     listed = {entry.skill.name: entry for entry in library.entries()}
     called = {callee for entry in listed.values() for callee in library.callees(entry.skill)}
-    return dict(
-        sorted((listed | {each.name: library.entry(each) for each in called if each.name not in listed}).items())
-    )
+    unlisted = {each.name: library.entry(each) for each in called if each.name not in listed}
+    return dict(sorted((listed | unlisted).items()))

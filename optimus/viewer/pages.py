@@ -43,6 +43,6 @@ def page_of(directories: Sequence[Path], memory: Path | None = None) -> Page:
 
 def _kind_of(directory: Path) -> str:
     with explaining(f"Cannot read the directory {directory}"):
-        if any(directory.iterdir()) and (kinds := kinds_in(directory)):
+        if any(directory.iterdir()) and (kinds := kinds_in(directory)):  # listing it finds why it cannot be read
             return kinds[0]
     raise InputError(f"{directory} holds no run, evaluation or exploration: it has none of {', '.join(TELLTALES)}.")
