@@ -1,12 +1,14 @@
 """Tasks that are set from outside: a teacher's among the agent's own, or a given few and nothing else."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from optimus.core.events import Listener
 from optimus.core.goal import Goal
 from optimus.memory.library import Library
 from optimus.planner.knowledge import LearnedKnowledge
+from optimus.planner.planner import NoRouteError
 from optimus.skills.chronicle import Chronicle
 from optimus.skills.curriculum import Curriculum, Prospects
 from optimus.skills.novelty import Novelty
@@ -50,9 +52,10 @@ class Assignment:
     def propose(self, now: Situation, past: Chronicle, emit: Listener) -> Task | None:
         task = next((task for task in self.tasks if task not in past.completed), None)
         if task and task.gain and self.split and not self._has_skill(task.gain, past):
-            step, *later = Prospects(self.knowledge, now, past).steps(task.gain)
-            if later:
-                return Task.to_get(Goal(step.item, step.count, step.alternatives), "plan")
+            with suppress(NoRouteError):  # a backbone may know a way that the agent's graph lacks
+                step, *later = Prospects(self.knowledge, now, past).steps(task.gain)
+                if later:
+                    return Task.to_get(Goal(step.item, step.count, step.alternatives), "plan")
         return task
 
     def _has_skill(self, goal: Goal, past: Chronicle) -> bool:

@@ -7,6 +7,8 @@ from optimus.backbones.backbone import Reply
 from optimus.core.errors import InputError
 from optimus.core.events import FellBack
 from optimus.core.goal import Goal
+from optimus.memory.revision import blank
+from optimus.planner.knowledge import LearnedKnowledge
 from optimus.skills.chronicle import Chronicle, Failure
 from optimus.skills.critic import StateCritic
 from optimus.skills.curriculum import Frontier, Lottery, Prospects
@@ -14,7 +16,7 @@ from optimus.skills.notebook import Notebook
 from optimus.skills.novelty import family
 from optimus.skills.proposals import ModelCurriculum
 from optimus.skills.tasks import Task
-from optimus.skills.teacher import TEACHER, Teacher
+from optimus.skills.teacher import TEACHER, Assignment, Teacher
 from optimus.skills.upkeep import Upkeep
 
 WOODWORK = "oak_log", "oak_planks", "stick", "crafting_table"
@@ -208,3 +210,12 @@ def test_a_free_task_is_judged_by_the_backbone_from_frames(situation, scripted, 
     judgement = StateCritic(backbone).judge(Task("build a hut", "free", ()), situation(), situation(), FRAMES, ignore)
     assert (judgement.success, judgement.critique) == (success, critique)
     assert len(backbone.requests[0].messages[0].frames) == 2
+
+
+def test_a_given_task_is_split_only_if_the_agents_graph_has_a_route(game, knowledge, situation):
+    task = Task.read("wooden pickaxe", game, "user")
+    first, whole = (
+        Assignment([task], known, split=True, library=None).propose(situation(), Chronicle(), ignore)
+        for known in (knowledge, LearnedKnowledge(blank(game)))
+    )
+    assert (first.by, whole) == ("plan", task)
