@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from optimus.core.errors import InputError
+from optimus.core.rules import EMBEDDED_WORLD
 from optimus.evaluation.comparison import compare
 from optimus.evaluation.config import EvalConfig, format_seeds
 from optimus.evaluation.directory import EvalDirectory
@@ -24,7 +25,7 @@ class Told:
     anchor: str
     result: Result
     story: list[Beat]  # empty if its tape is lost
-    command: str
+    command: str | None  # to film it again, which a real game cannot
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,14 @@ def evaluation_page(paths: Mapping[str, Path]) -> Page:
         tasks=tasks,
         failures=_abreast(report.total.failures for report in reports),
         counts=counts,
+        is_embedded=all(report.conditions.world == EMBEDDED_WORLD for report in reports),
         paper=published(PAPERS_SUITE) if any(report.suite == PAPERS_SUITE for report in reports) else None,
     )
 
 
 def _side(letter: str, directory: EvalDirectory, caveats: list[str]) -> Side:
     config, report, faults = directory.config(), directory.report(), []
+    replays = config.conditions.world == EMBEDDED_WORLD
     episodes: dict[str, list[Told]] = {task.name: [] for task in config.suite.tasks}
     for result in sorted(directory.results(), key=lambda result: result.seed):
         try:
@@ -80,7 +83,7 @@ def _side(letter: str, directory: EvalDirectory, caveats: list[str]) -> Side:
             faults.append(error)
         options = f"--task={result.task}", f"--seed={result.seed}", "--out=replay.mp4"
         command = shlex.join(["optimus", "replay", str(directory.path.resolve()), *options])
-        episodes[result.task].append(Told(f"{letter}-{result.world_seed}", result, story, command))
+        episodes[result.task].append(Told(f"{letter}-{result.world_seed}", result, story, command if replays else None))
     if report.unfinished:
         total = report.unfinished + report.total.episodes
         caveats.append(f"{directory.path} is incomplete: its figures lack {report.unfinished} of {total} episodes.")

@@ -53,6 +53,15 @@ def test_side_by_side_with_losses_gaps_and_hostile_names(visit, old, hostile):
     expect(page.locator(".entry:visible")).to_have_count(1)
 
 
+def test_a_real_game_is_not_called_embedded_and_offers_no_replay(view, old):
+    config = json.loads((path := old / "eval" / "config.json").read_text())
+    config["conditions"]["world"] = "luanti"
+    path.write_text(json.dumps(config))
+    assert view(old / "eval")[0] == 0
+    page = (old / "eval" / "view.html").read_text()
+    assert ("in luanti" in page, "the embedded world" in page, "optimus replay" in page) == (True, False, False)
+
+
 def test_exams_of_two_backbones(visit, tmp_path, hostile):
     for name, correct in {"good": True, "bad": False}.items():
         folder, paper = ExamFolder(tmp_path / name), Paper(suite="planning", backbone=f"openai/{name}")
