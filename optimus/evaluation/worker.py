@@ -28,6 +28,8 @@ from optimus.training.oracle import TrueLabels
 from optimus.worlds.catalogue import game_of
 from optimus.worlds.overworld.env import Overworld
 
+gc.freeze()  # or the collection after each episode would walk all that torch and numba have imported
+
 
 def attempt(trial: Trial, snapshot: Snapshot) -> Played | Fault:
     try:
