@@ -9,6 +9,7 @@ import av
 import pytest
 
 from optimus.cli import main
+from optimus.core.errors import InputError
 
 QUICK = "--without", "experience"
 SUITE = """
@@ -104,6 +105,16 @@ def test_bad_input_writes_nothing(optimus, command, tmp_path, arguments, message
     outcome = optimus(*command, tmp_path / "out", *arguments)
     assert (outcome.code, outcome.out, list(tmp_path.iterdir())) == (2, "", [])
     assert message in outcome.err
+
+
+def test_an_exam_keeps_to_its_token_cap(optimus, tmp_path, monkeypatch):
+    def load(name, **settings):
+        raise InputError(f"loaded with {settings}")
+
+    monkeypatch.setattr("optimus.evaluation.exams.sitting.load_backbone", load)
+    exam = "eval", "--suite", "reflection", "--backbone", "openai/m", "--out", tmp_path
+    assert "{'token_cap': 0}" in optimus(*exam, "--token-cap", 0).err
+    assert "{}" in optimus(*exam).err
 
 
 def test_an_episode_is_filmed_at_the_size_asked_for(optimus, results, tmp_path):

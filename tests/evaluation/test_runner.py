@@ -100,8 +100,7 @@ def test_kill_9_loses_and_repeats_nothing(command, config, directory, reference,
     before = directory.results()
     assert len(before) == 3
 
-    out, _ = command().communicate()
-    assert json.loads(out)["total"]["episodes"] == 6
+    assert evaluate(config, directory, worker).total.episodes == 6
     assert directory.results()[:3] == before
     assert directory.results()[3].elapsed > before[-1].elapsed
     assert outcomes(directory) == outcomes(reference)
@@ -124,9 +123,9 @@ def test_ctrl_c_stops_the_workers_and_leaves_a_report(command, config, directory
 
 def test_the_command_exits_with_3_if_an_episode_keeps_breaking_down(command, config, stage):
     stage.order(config.trials()[0], *["raise"] * ATTEMPTS)
-    process = command()
+    process = command("--task", "dirt")
     out, err = process.communicate()
-    assert (process.returncode, json.loads(out)["unfinished"]) == (3, 1)
+    assert (process.returncode, json.loads(out)["unfinished"], json.loads(out)["total"]["episodes"]) == (3, 1, 1)
     assert err.count("Error in dirt, seed 0, not scored: ZeroDivisionError: [/bold] on order") == ATTEMPTS
 
 

@@ -5,24 +5,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from optimus.backbones.backbone import Reply
 from optimus.cli import main
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "format1"
 # It tries to leave an element, a script and an attribute of either quote, and to be taken for a template.
 HOSTILE = """</pre></title></script><script>window.ran=1</script>'"><img id=smuggled src=x onerror=ran=1>{{7*7}}<!--"""
-
-
-class Scripted:
-    """A backbone that says its lines in turn, and the last one from then on."""
-
-    name = HOSTILE
-
-    def __init__(self, *lines):
-        self.lines = list(lines)
-
-    def answer(self, request):
-        return Reply(self.lines.pop(0) if self.lines[1:] else self.lines[0])
 
 
 @pytest.fixture(scope="session")
@@ -31,8 +18,11 @@ def hostile():
 
 
 @pytest.fixture(scope="session")
-def scripted():
-    return Scripted
+def scripted(scripted):
+    class Hostile(scripted):
+        name = HOSTILE
+
+    return Hostile
 
 
 @pytest.fixture
