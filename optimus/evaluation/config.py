@@ -3,7 +3,7 @@
 import hashlib
 import pkgutil
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -18,7 +18,6 @@ from optimus.core.rules import EMBEDDED_WORLD, GAMES_OF_WORLDS
 from optimus.evaluation.suite import Frozen, Suite, Task
 from optimus.recording.config import Makeup, WorldName
 from optimus.worlds.catalogue import check_start, make_world
-from optimus.worlds.overworld.assist import PlantOre
 
 PACKAGE = Path(__file__).parents[1]
 OUR_AGENT = "optimus:Agent"
@@ -68,6 +67,8 @@ class Conditions(Makeup):
     def make_env(
         self, render_size: tuple[int, int] | None = None, edition: Edition = LATEST
     ) -> gymnasium.Env[Any, Any]:
+        from optimus.worlds.overworld.assist import PlantOre  # with numba, which reading results does not need
+
         env = make_world(self.world, render_size, edition)
         return PlantOre(env) if self.assist else env
 
@@ -147,15 +148,18 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
         return [trials[place :: len(self.seeds)] for place in range(len(self.seeds))]
 
     def differences(self, other: "EvalConfig") -> list[str]:
-        """Each as 'setting: ours, then theirs'."""
-        ours, theirs = self._settings(), other._settings()
-        return [f"{name}: {value}, then {theirs[name]}" for name, value in ours.items() if value != theirs[name]]
+        return changes(self._settings(), other._settings())
 
     def _settings(self) -> dict[str, object]:
         suite = f"{len(self.suite.tasks)} tasks ({self.suite_fingerprint})"
         scope = {"suite": suite, "seeds": format_seeds(self.seeds), "learns_into": self.learns_into}
         conditions = dict(self.conditions) | {"without": " and ".join(self.conditions.without) or None}
         return scope | conditions | dict(self.build)
+
+
+def changes(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
+    """Each as 'setting: old, then new'."""
+    return [f"{name}: {old.get(name)}, then {value}" for name, value in new.items() if old.get(name) != value]
 
 
 def parse_seeds(text: str) -> tuple[int, ...]:

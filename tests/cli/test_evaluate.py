@@ -2,11 +2,14 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import av
 import pytest
 
 from optimus.cli import main
+from optimus.core.errors import InputError
 
 QUICK = "--without", "experience"
 SUITE = """
@@ -66,6 +69,12 @@ def test_tables_show_names_as_they_are_typed(optimus, results):
         assert text in table
 
 
+def test_reading_results_imports_nothing_heavy():
+    readers = "optimus.cli.scores, optimus.viewer.evaluation, optimus.exploration.directory"
+    loaded = subprocess.check_output([sys.executable, "-c", f"import sys, {readers}; print(*sys.modules)"], text=True)
+    assert not {"torch", "numba", "faiss", "cv2", "av"} & set(loaded.split())
+
+
 def test_an_episode_alone_goes_as_it_does_among_others(optimus, command, results, tmp_path):
     assert optimus(*command, tmp_path, "--task", "stick", "--seeds", "1").code == 0
     (alone,), comparison = lines(tmp_path), optimus("compare", results, tmp_path, "--json").json
@@ -96,6 +105,16 @@ def test_bad_input_writes_nothing(optimus, command, tmp_path, arguments, message
     outcome = optimus(*command, tmp_path / "out", *arguments)
     assert (outcome.code, outcome.out, list(tmp_path.iterdir())) == (2, "", [])
     assert message in outcome.err
+
+
+def test_an_exam_keeps_to_its_token_cap(optimus, tmp_path, monkeypatch):
+    def load(name, **settings):
+        raise InputError(f"loaded with {settings}")
+
+    monkeypatch.setattr("optimus.evaluation.exams.sitting.load_backbone", load)
+    exam = "eval", "--suite", "reflection", "--backbone", "openai/m", "--out", tmp_path
+    assert "{'token_cap': 0}" in optimus(*exam, "--token-cap", 0).err
+    assert "{}" in optimus(*exam).err
 
 
 def test_an_episode_is_filmed_at_the_size_asked_for(optimus, results, tmp_path):
