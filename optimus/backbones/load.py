@@ -32,10 +32,10 @@ def check_backbone(name: str) -> None:
 
 
 def load_backbone(name: str, **settings: object) -> Backbone:
-    """The model called `name`, behind a cache of replies. `settings` go before those of the environment."""
+    """The model called `name`, behind a cache of replies. Each setting but None goes before the environment's."""
     check_backbone(name)
     ambient = {field: text for field in Settings.model_fields if (text := os.getenv(f"OPTIMUS_{field.upper()}"))}
-    chosen = validated(Settings, ambient | settings)
+    chosen = validated(Settings, ambient | {field: value for field, value in settings.items() if value is not None})
     provider, _, model = name.partition("/")
     if provider == "openai":
         from optimus.backbones.served import ServedModel

@@ -1,7 +1,5 @@
 """The `optimus` command: thin verbs over the Python API. Each imports what it needs when it runs."""
 
-import atexit
-import gc
 import sys
 from contextlib import suppress
 
@@ -9,6 +7,7 @@ import typer
 
 from optimus.cli import calibrate, doctor, evaluate, explore, graph, memory, plan, replay, run, skills, train, view
 from optimus.cli.shared import BAD_INPUT, SERVICE_FAILED, complain
+from optimus.core.collector import sweep_seldom
 from optimus.core.errors import InputError, ServiceError
 
 app = typer.Typer(
@@ -41,9 +40,7 @@ for group in app, graph.app, memory.app, skills.app:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    # Importing torch makes a million objects that last. Sweeping them over and over, and at exit, would take seconds.
-    gc.set_threshold(*gc.get_threshold()[:2], 1000)
-    atexit.register(gc.freeze)
+    sweep_seldom()
     try:
         _run(arguments)
     except InputError as error:

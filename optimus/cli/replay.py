@@ -52,15 +52,15 @@ def replay(
 
 
 def _recording(directory: Path, task: str | None, seed: int | None) -> "Replay":
+    from optimus.core.directory import kinds_in
     from optimus.evaluation.directory import EvalDirectory
     from optimus.evaluation.replay import Replay
     from optimus.recording.directory import RunDirectory
 
-    evaluation = EvalDirectory(directory)
-    if evaluation.holds_evaluation():
+    if EvalDirectory.KIND in kinds_in(directory):
         if task is None or seed is None:
             raise InputError(f"{directory} holds an evaluation. Choose an episode with --task and --seed.")
-        return Replay.of_episode(evaluation, task, seed)
+        return Replay.of_episode(EvalDirectory(directory), task, seed)
     if task is not None or seed is not None:
         raise InputError(f"--task and --seed choose an episode of an evaluation, and {directory} holds none.")
     return Replay.of_run(RunDirectory(directory))

@@ -30,9 +30,6 @@ class EvalDirectory(Directory):
     KIND, CONFIG, FORMAT = "evaluation", CONFIG, EvalConfig.model_fields["format"].default
     LOGS, OUTPUTS = (EPISODES, ERRORS), (REPORT_JSON, REPORT_CSV, SNAPSHOT, LESSONS)
 
-    def holds_evaluation(self) -> bool:
-        return (self.path / EPISODES).exists()
-
     def claimed(self, config: EvalConfig) -> AbstractContextManager[None]:
         """Starts or resumes `config` here, and keeps other processes out."""
         return self._claimed("evaluating", config.model_dump_json(indent=2), lambda: self.config().differences(config))

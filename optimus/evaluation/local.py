@@ -9,6 +9,7 @@ from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
 from typing import Self
 
+from optimus.core.collector import sweep_seldom
 from optimus.core.errors import InputError
 from optimus.evaluation.config import Trial
 from optimus.evaluation.executor import attempt
@@ -56,6 +57,7 @@ def _settle_in(lifeline: Connection) -> None:
         lifeline.poll(None)  # nothing is ever sent: it returns when the parent closes its end, or dies
         os._exit(0)
 
+    sweep_seldom()
     threading.Thread(target=exit_when_cut, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     os.dup2(STDERR, STDOUT)  # which is for the report alone

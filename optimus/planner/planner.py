@@ -41,6 +41,9 @@ class Planner:
         self._absent = [way for way in ways if way.source and sources is not None and way.source not in sources]
         self.prices = Prices(graph, (way for way in ways if way not in self._absent))
         self._prices_given = lru_cache(maxsize=32)(lambda items: self.prices.extended(map(given, items)))
+        unsourced = [given(name) for name in graph.items if not graph.sources(name)]
+        self._with_absent = lru_cache(maxsize=4)(lambda prices: prices.extended(self._absent))
+        self._with_unsourced = lru_cache(maxsize=4)(lambda prices: prices.extended(unsourced))
 
     def plan(self, goal: Goal, have: Mapping[str, int], uses_left: Mapping[str, int] | None = None) -> list[Step]:
         """The cheapest steps found to `goal`. `uses_left` is the total for each kind of tool (default: new)."""
@@ -68,10 +71,9 @@ class Planner:
 
     def _supposing_all(self, prices: Prices, item: str) -> Prices:
         """Prices with as little supposed as reaches `item`: absent sources, then items that nothing yields."""
-        unsourced = [name for name in self._graph.items if not self._graph.sources(name)]
-        for supposed in (self._absent, map(given, unsourced), [given(item)]):
+        for suppose in (self._with_absent, self._with_unsourced, lambda known: known.extended([given(item)])):
             if item not in prices:
-                prices = prices.extended(supposed)
+                prices = suppose(prices)
         return prices
 
     def _melts_gear(self, way: Way) -> bool:

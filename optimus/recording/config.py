@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal
 import gymnasium
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, field_validator
 
-from optimus.backbones.backbone import Backbone
 from optimus.backbones.load import check_backbone, load_backbone
 from optimus.controller.weights import weights_for
 from optimus.core.ablation import ABLATIONS, Ablation
@@ -48,13 +47,11 @@ class Makeup(BaseModel):
         """The arguments of `Agent` that differ from its defaults. This loads the backbone."""
         parts = self.model_dump(include=set(Makeup.model_fields), exclude_defaults=True)
         if self.backbone:
-            parts["backbone"] = _backbone(self.backbone, token_cap)
+            parts["backbone"] = _backbone(self.backbone, token_cap=token_cap)
         return parts
 
 
-@lru_cache(maxsize=1)
-def _backbone(name: str, token_cap: int | None) -> Backbone:
-    return load_backbone(name) if token_cap is None else load_backbone(name, token_cap=token_cap)
+_backbone = lru_cache(maxsize=1)(load_backbone)
 
 
 def _usual_budget(fields: dict[str, Any]) -> int:

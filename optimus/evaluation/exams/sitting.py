@@ -54,5 +54,4 @@ def _questions(paper: Paper, memory: Memory, token_cap: int | None) -> list[Ques
 
 
 def _backbone(paper: Paper, token_cap: int | None) -> Backbone | None:
-    settings = {} if token_cap is None else {"token_cap": token_cap}
-    return load_backbone(paper.backbone, **settings) if paper.backbone else None
+    return load_backbone(paper.backbone, token_cap=token_cap) if paper.backbone else None
