@@ -39,7 +39,7 @@ class ClipEncoder:
         try:
             self._model = _load(folder, self.dtype).to(self._device)
             self._tokenizer = open_clip.get_tokenizer(name if _needs_hub(name, folder) else f"local-dir:{folder}")
-        except (ValueError, TypeError, KeyError, RuntimeError, OSError, SafetensorError) as error:
+        except (ValueError, TypeError, KeyError, RuntimeError, OSError, ImportError, SafetensorError) as error:
             raise InputError(f"The CLIP model {name} cannot be loaded: {error}") from None
         recipe = self._model.visual.preprocess_cfg
         self._size = tuple(np.broadcast_to(recipe["size"], 2)[::-1].tolist())

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import gc
 import pkgutil
 import resource
 import sys
@@ -17,6 +16,7 @@ from filelock import FileLock
 from numba.core import event as numba_events
 
 from optimus.agent import Agent
+from optimus.core.collector import sweep_now
 from optimus.core.rules import EMBEDDED_WORLD
 from optimus.evaluation.config import Conditions, Trial
 from optimus.evaluation.ledger import Ledger
@@ -28,8 +28,6 @@ from optimus.training.oracle import TrueLabels
 from optimus.worlds.catalogue import game_of
 from optimus.worlds.overworld.env import Overworld
 
-gc.freeze()  # or the collection after each episode would walk all that torch and numba have imported
-
 
 def attempt(trial: Trial, snapshot: Snapshot) -> Played | Fault:
     try:
@@ -40,7 +38,7 @@ def attempt(trial: Trial, snapshot: Snapshot) -> Played | Fault:
         message = f"{type(error).__name__}: {error}"
         return Fault(task=trial.task.name, seed=trial.seed, error=message, traceback=traceback.format_exc())
     finally:
-        gc.collect()  # an agent may leave its map in a reference cycle, and the collector counts objects, not bytes
+        sweep_now()  # an agent may leave its map in a reference cycle, and the collector counts objects, not bytes
 
 
 class Player:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 import sys
 
@@ -9,7 +10,6 @@ import av
 import pytest
 
 from optimus.cli import main
-from optimus.core.errors import InputError
 
 QUICK = "--without", "experience"
 SUITE = """
@@ -108,13 +108,14 @@ def test_bad_input_writes_nothing(optimus, command, tmp_path, arguments, message
 
 
 def test_an_exam_keeps_to_its_token_cap(optimus, tmp_path, monkeypatch):
-    def load(name, **settings):
-        raise InputError(f"loaded with {settings}")
-
-    monkeypatch.setattr("optimus.evaluation.exams.sitting.load_backbone", load)
-    exam = "eval", "--suite", "reflection", "--backbone", "openai/m", "--out", tmp_path
-    assert "{'token_cap': 0}" in optimus(*exam, "--token-cap", 0).err
-    assert "{}" in optimus(*exam).err
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{silent.getsockname()[1]}/v1")
+        monkeypatch.setenv("OPTIMUS_REPLIES", str(tmp_path / "replies.sqlite"))
+        monkeypatch.setenv("OPTIMUS_TIMEOUT", "0.1")
+        exam = "eval", "--suite", "planning", "--backbone", "openai/m", "--out", tmp_path / "out"
+        outcome = optimus(*exam, "--token-cap", 0)
+    assert outcome.code == 3
+    assert "the cap is 0" in outcome.err
 
 
 def test_an_episode_is_filmed_at_the_size_asked_for(optimus, results, tmp_path):
