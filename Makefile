@@ -5,7 +5,7 @@ SEED ?= 7
 
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
-TOO_OLD := Optimus needs Python 3.11 or newer. Name one, as in: make demo PYTHON=python3.12
+TOO_OLD := Optimus needs Python 3.14 or newer. Name one, as in: make demo PYTHON=python3.14
 
 .PHONY: demo install minedojo test lint bench
 
@@ -43,5 +43,5 @@ $(INSTALLED)-minedojo: pyproject.toml | $(BIN)/pip
 	@touch $@ $(INSTALLED)
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { echo "$(TOO_OLD)" >&2; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { echo "$(TOO_OLD)" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)

@@ -1,13 +1,12 @@
 """A form as a tree of tokens. Walking it by likelihood makes even a tiny model give a well-formed answer."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TypeAlias
 
 from optimus.backbones.backbone import Form
 
-Tree: TypeAlias = dict[int, "Tree"]  # the tokens that may come next; empty at the end
-Encoder: TypeAlias = Callable[[str], Sequence[int]]
-Chooser: TypeAlias = Callable[[Sequence[int], Sequence[int]], int]  # the tokens so far, and those to choose from
+type Tree = dict[int, "Tree"]  # the tokens that may come next; empty at the end
+type Encoder = Callable[[str], Sequence[int]]
+type Chooser = Callable[[Sequence[int], Sequence[int]], int]  # the tokens so far, and those to choose from
 
 
 class Choices:

@@ -1,11 +1,12 @@
 """Any open_clip model, as unit vectors of frames and texts."""
 
+import itertools
 import json
 import logging
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import cv2
 import numpy as np
@@ -21,12 +22,12 @@ from optimus.backbones.threads import repeatable_inference
 from optimus.core.errors import InputError
 from optimus.core.experience import Frame
 
-Vectors: TypeAlias = NDArray[np.float32]
+type Vectors = NDArray[np.float32]
 GPU_BATCH = 256
 
 
 @cache
-def load_clip(name: str) -> "ClipEncoder":
+def load_clip(name: str) -> ClipEncoder:
     """One copy of each model serves the whole process. The name is a canonical one."""
     return ClipEncoder(name)
 
@@ -51,7 +52,7 @@ class ClipEncoder:
         if self._device.type == "cpu" or not groups:
             return [self._encode(group) for group in groups]
         frames = [frame for group in groups for frame in group]
-        batches = [self._encode(frames[first : first + GPU_BATCH]) for first in range(0, len(frames), GPU_BATCH)]
+        batches = [self._encode(batch) for batch in itertools.batched(frames, GPU_BATCH, strict=False)]
         return np.split(np.concatenate(batches), np.cumsum([len(group) for group in groups[:-1]], dtype=int))
 
     def text(self, text: str) -> Vectors:

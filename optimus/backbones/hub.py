@@ -5,14 +5,13 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tqdm import tqdm
 
 from optimus.core.errors import ServiceError
 
-Loaded = TypeVar("Loaded")
 SECONDS_BETWEEN_LINES = 3
 
 log = logging.getLogger(__name__)
@@ -42,7 +41,7 @@ def folder_with(name: str, files: Sequence[str], title: str, advice: str = "") -
         raise ServiceError(f"Cannot download {title}: {cause}\n{advice}".strip()) from error
 
 
-def cache_first(name: str, load: Callable[..., Loaded]) -> Loaded:
+def cache_first[Loaded](name: str, load: Callable[..., Loaded]) -> Loaded:
     """Has `load` read a transformers model from its folder, or else by its name. It must ask for the weights last.
 
     A cached model is never updated, so that stored replies keep matching it.

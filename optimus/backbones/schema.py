@@ -17,7 +17,7 @@ def lines_of(text: str, form: Form) -> str:
     """Text that does not follow the schema is left as it is: some servers ignore the schema, and the prompt decides."""
     try:
         return "\n".join(" ".join(str(row[name]) for name in form.columns) for row in json.loads(text)["rows"])
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError, LookupError, TypeError, RecursionError:
         return text
 
 

@@ -1,5 +1,6 @@
 """A small sentence model, as unit vectors of texts. Only safetensors weights are taken, and no code."""
 
+import itertools
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -16,7 +17,7 @@ TOKENIZER = "tokenizer.json"
 
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
     """A row for each text. The model is loaded for the first."""
-    batches = [_embed_batch(texts[first : first + BATCH]) for first in range(0, len(texts), BATCH)]
+    batches = map(_embed_batch, itertools.batched(texts, BATCH, strict=False))
     return np.concatenate([np.empty((0, DIMENSIONS), np.float32), *batches])
 
 

@@ -48,7 +48,7 @@ def doctor(
         raise typer.Exit(SERVICE_FAILED)
 
 
-def _show(finding: "Finding", *, stderr: bool) -> None:
+def _show(finding: Finding, *, stderr: bool) -> None:
     terminal = console(stderr=stderr)
     terminal.print(f"{finding.status:8}", style=STYLES[finding.status], end="")
     terminal.print(f"{finding.check}: {finding.detail}", soft_wrap=True)

@@ -125,7 +125,7 @@ def _refuse_exams(*directories: Path) -> None:
         raise InputError(f"An exam has no episodes. See it with: optimus view {shlex.join(map(str, directories))}")
 
 
-def _executor(ray: str | None, workers: int | None) -> "LocalWorkers | RayWorkers":
+def _executor(ray: str | None, workers: int | None) -> LocalWorkers | RayWorkers:
     if ray is None:
         from optimus.evaluation.local import LocalWorkers
 
@@ -137,7 +137,7 @@ def _executor(ray: str | None, workers: int | None) -> "LocalWorkers | RayWorker
     return RayWorkers(ray, workers)
 
 
-def _show(figures: "Report", by_task: bool, as_json: bool) -> None:
+def _show(figures: Report, by_task: bool, as_json: bool) -> None:
     from optimus.cli.scores import print_report
 
     if as_json:

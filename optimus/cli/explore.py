@@ -82,14 +82,14 @@ def explore(
         raise typer.Exit(NOT_ACHIEVED)
 
 
-def _line(iteration: "Iteration") -> str:
+def _line(iteration: Iteration) -> str:
     outcome = "done" if iteration.success else (iteration.error or iteration.critique or "not done").partition("\n")[0]
     found = f" Found {', '.join(map(spoken, iteration.found))}." if iteration.found else ""
     task = iteration.task.text + f" (try {iteration.round})" * (iteration.round > 1)
     return f"{iteration.number:>4} {clock(iteration.ticks):>5}  {task}: {outcome.rstrip('.')}.{found}"
 
 
-def _account(summary: "Summary", directory: Path) -> str:
+def _account(summary: Summary, directory: Path) -> str:
     tiers = ", ".join(f"{tier} at {number}" for tier, number in summary.tiers.items()) or "none"
     return (
         f"{summary.iterations} iterations: {len(summary.items)} items found, {len(summary.skills)} skills added, "

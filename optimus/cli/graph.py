@@ -113,7 +113,7 @@ def export(
         print(f"Wrote {len(graph.items)} items and {len(graph.ways)} ways to {out}")
 
 
-def _graph(game_name: str) -> "KnowledgeGraph":
+def _graph(game_name: str) -> KnowledgeGraph:
     from optimus.memory.graph import KnowledgeGraph
 
     return KnowledgeGraph.of(load_game(game_name))

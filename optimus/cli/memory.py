@@ -107,7 +107,7 @@ def configure(
         _show(opened.stats(), as_json)
 
 
-def _show(figures: "Stats", as_json: bool, **more: object) -> None:
+def _show(figures: Stats, as_json: bool, **more: object) -> None:
     if as_json:
         print_json({**asdict(figures), **more})
         return
@@ -120,13 +120,13 @@ def _counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 
-def _describe(memory: "Memory", id: int, cosine: float) -> dict[str, Any]:
+def _describe(memory: Memory, id: int, cosine: float) -> dict[str, Any]:
     case = memory.case(id)
     facts = {name: getattr(case.clip, name) for name in ("sub_goal", "task", "surroundings", "inventory", "plan")}
     return {"id": id, "cosine": round(cosine, 3), **asdict(case.opinion), "achieved": case.achieved, **facts}
 
 
-def _tell(salvage: "Salvage") -> "Salvage":
+def _tell(salvage: Salvage) -> Salvage:
     taken = _counts({"plans": salvage.plans, "clips": salvage.clips})
     lines = f"{salvage.file}{' (truncated)' * salvage.truncated}: {taken}", *salvage.skipped
     console(stderr=True).print("\n  skipped ".join(lines), soft_wrap=True)

@@ -74,7 +74,7 @@ def plan(
 
 
 def _steps(
-    brief: "Brief", game: Game, model: "Backbone | None", path: Path | None, repair: bool, emit: Listener
+    brief: Brief, game: Game, model: Backbone | None, path: Path | None, repair: bool, emit: Listener
 ) -> list[Step]:
     from optimus.planner.fixed_knowledge import FixedKnowledge
 

@@ -51,7 +51,7 @@ def replay(
             print(f"Filmed in {out}")
 
 
-def _recording(directory: Path, task: str | None, seed: int | None) -> "Replay":
+def _recording(directory: Path, task: str | None, seed: int | None) -> Replay:
     from optimus.core.directory import kinds_in
     from optimus.evaluation.directory import EvalDirectory
     from optimus.evaluation.replay import Replay

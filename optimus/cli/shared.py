@@ -38,7 +38,7 @@ Repair = Annotated[bool, typer.Option(help="Whether the graph mends a backbone's
 TokenCap = Annotated[int | None, typer.Option(min=0, help="The most tokens that a served model may use in 24 hours.")]
 
 
-def console(*, stderr: bool = False) -> "Console":
+def console(*, stderr: bool = False) -> Console:
     """A console that prints text as it is, so that brackets in user input are never read as markup."""
     from rich.console import Console
 
@@ -66,14 +66,14 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
         console().print(table)
 
 
-def open_memory(path: Path | None, **options: Any) -> "Memory":
+def open_memory(path: Path | None, **options: Any) -> Memory:
     from optimus.memory.memory import Memory
     from optimus.memory.places import default_directory
 
     return Memory.open(path or default_directory(), **options)
 
 
-def parse_inventory(entries: Iterable[str] | None, game: "Game") -> Counter[str]:
+def parse_inventory(entries: Iterable[str] | None, game: Game) -> Counter[str]:
     from optimus.planner.task import parse_item
 
     inventory: Counter[str] = Counter()

@@ -149,13 +149,13 @@ def add(
         raise typer.Exit(NOT_ACHIEVED)
 
 
-def _facts(entry: "Entry") -> dict[str, Any]:
+def _facts(entry: Entry) -> dict[str, Any]:
     skill, record = entry.skill, asdict(entry)
     del record["skill"]
     return {"name": skill.name, "description": skill.description, "author": skill.author, "goal": skill.goal} | record
 
 
-def _show(entries: list["Entry"], as_json: bool, title: str = "Skills") -> None:
+def _show(entries: list[Entry], as_json: bool, title: str = "Skills") -> None:
     if as_json:
         print_json({"skills": list(map(_facts, entries))})
         return

@@ -52,13 +52,13 @@ def _usual_file(directories: list[Path] | None) -> Path:
     return directories[0] / ("comparison.html" if directories[1:] else "view.html")
 
 
-def _page(directories: list[Path], memory: Path | None) -> "Page":
+def _page(directories: list[Path], memory: Path | None) -> Page:
     from optimus.viewer.pages import page_of
 
     return page_of(directories, memory)
 
 
-def _graph_page(game: str, memory: Path | None) -> "Page":
+def _graph_page(game: str, memory: Path | None) -> Page:
     from optimus.viewer.graph import graph_page
 
     with open_memory(memory, learns=False) as opened:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ SURE_OF_KIND, RAYS = 0.8, 3  # so many rays in one spot, each with these odds
 SPOT, FARTHEST = 2, 20  # blocks
 STAND_OFF = 2.0
 
-Spot: TypeAlias = tuple[str, tuple[int, ...]]  # an ore, and a cube of side `SPOT`
+type Spot = tuple[str, tuple[int, ...]]  # an ore, and a cube of side `SPOT`
 
 
 class Glimpse(NamedTuple):

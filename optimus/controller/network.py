@@ -43,7 +43,7 @@ class Prediction(NamedTuple):
     spreads: Tensor  # for each axis: log of the expected error of that
 
     @classmethod
-    def split(cls, output: Tensor) -> "Prediction":
+    def split(cls, output: Tensor) -> Prediction:
         return cls(*output.tensor_split([-9, -6, -3], -1))
 
 
@@ -90,7 +90,7 @@ class Network(nn.Module):
         output: Tensor = self.head(features).permute(0, 2, 3, 1).flatten(1, 2)
         return output
 
-    def knowing(self, kinds: Sequence[str], like: Mapping[str, Sequence[str]] | None = None) -> "Network":
+    def knowing(self, kinds: Sequence[str], like: Mapping[str, Sequence[str]] | None = None) -> Network:
         """A copy for these kinds, to train further. A new one starts from those that it is `like`, or else as rare."""
         network, state = Network(kinds), self.state_dict()
         parents = [[kind] if kind in self.kinds else (like or {}).get(kind, ()) for kind in kinds]
@@ -101,7 +101,7 @@ class Network(nn.Module):
         network.load_state_dict(state)
         return network
 
-    def fused(self) -> "Network":
+    def fused(self) -> Network:
         """A faster copy, for inference only."""
         network = copy.deepcopy(self).eval().requires_grad_(False)
         for layer in network.modules():
@@ -146,6 +146,6 @@ def load_network(path: Path) -> tuple[Network, dict[str, str]]:
     try:
         network = Network(json.loads(notes["kinds"]))
         network.load_state_dict(tensors)
-    except (RuntimeError, TypeError, ValueError):
+    except RuntimeError, TypeError, ValueError:
         raise InputError(f"the perception weights in {path} do not fit the network") from None
     return network, notes

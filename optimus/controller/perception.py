@@ -41,7 +41,7 @@ class LearnedPerception:
         self._device = next(network.parameters()).device
 
     @classmethod
-    def load(cls, path: Path = EMBEDDED) -> "LearnedPerception":
+    def load(cls, path: Path = EMBEDDED) -> LearnedPerception:
         return cls(load_network(path)[0])
 
     def see(self, rgb: Array, eye: Point, pitch: float, yaw: float, field_of_view: float) -> Percept:

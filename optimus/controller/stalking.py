@@ -35,7 +35,7 @@ class Chase:
     next_blow: int = 0
 
     @classmethod
-    def of(cls, step: Step, game: Game, checkpoint: Callable[[], None]) -> "Chase":
+    def of(cls, step: Step, game: Game, checkpoint: Callable[[], None]) -> Chase:
         tools = {(each.action, each.source): each.tool for each in game.harvests}
         tool, kinds = tools.get((step.action, step.source or "")), sought_by(step, game)
         health = max(game.animals[kind].health for kind in kinds) if step.action == "kill" else 0

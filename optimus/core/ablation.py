@@ -1,14 +1,14 @@
 """The parts that the ablations of Optimus-1 and Voyager leave out."""
 
 from collections.abc import Collection
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
 from optimus.core.errors import InputError
 from optimus.core.experience import Verdict
 
 # Without "successes" the pool gives failures only, and the other way about.
-Ablation: TypeAlias = Literal["knowledge", "experience", "reflection", "successes", "failures", "skills"]
-ABLATIONS: tuple[Ablation, ...] = get_args(Ablation)
+type Ablation = Literal["knowledge", "experience", "reflection", "successes", "failures", "skills"]
+ABLATIONS: tuple[Ablation, ...] = get_args(Ablation.__value__)
 
 
 def checked(names: Collection[str]) -> frozenset[Ablation]:

@@ -1,7 +1,5 @@
 """What a world shows and accepts. Any Gymnasium environment that keeps to this can be played."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypedDict

@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from optimus.core.errors import InputError
 from optimus.core.files import append_line, explaining, locked, mend_lines, parse_json, whole_lines, write_whole
 from optimus.core.validation import validated
-
-T = TypeVar("T")
 
 TELLTALES = {
     "events.jsonl": "run",
@@ -65,7 +63,7 @@ class Directory:
         if kinds and self.KIND not in kinds:
             raise InputError(f"{self.path} is a directory of another kind: {kinds[0]}, not {self.KIND}.")
 
-    def _config(self, read: Callable[[dict[str, Any]], T]) -> T:
+    def _config[T](self, read: Callable[[dict[str, Any]], T]) -> T:
         self._check_kind()
         with self._access("read", self.CONFIG):
             stored = validated(dict[str, Any], parse_json((self.path / self.CONFIG).read_bytes()))
@@ -73,7 +71,7 @@ class Directory:
                 raise InputError(f"it has format {found}, and this Optimus reads up to {self.FORMAT}. Upgrade it")
             return read(stored)
 
-    def _records(self, name: str, read: Callable[[Any], T]) -> list[T]:
+    def _records[T](self, name: str, read: Callable[[Any], T]) -> list[T]:
         with self._access("read", name):
             lines = [] if name in self.LOGS and not (self.path / name).exists() else whole_lines(self.path / name)
         records = []

@@ -1,8 +1,8 @@
 """Editions of the embedded world. A recording names its own, so that it replays after the world has grown."""
 
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Final, Literal
 
-Edition: TypeAlias = Literal[1, 2]
+type Edition = Literal[1, 2]
 
 BARE: Final = 1  # no animals, hunger, flowers, sugar cane, clay or snow
 LATEST: Final = 2

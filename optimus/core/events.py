@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from optimus.core.contract import Action, Observation
 from optimus.core.experience import Match, Opinion
 from optimus.core.geometry import Point
 from optimus.core.goal import Goal, Step
 
-Ending: TypeAlias = Literal["achieved", "died", "out_of_time", "no_plan", "unmet", "interrupted"]
-Standing: TypeAlias = Literal["valid", "valid_after_feedback", "repaired", "invalid", "unchecked"]
+type Ending = Literal["achieved", "died", "out_of_time", "no_plan", "unmet", "interrupted"]
+type Standing = Literal["valid", "valid_after_feedback", "repaired", "invalid", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +126,7 @@ class Episode:
     inventory: Mapping[str, int]
 
 
-Logged: TypeAlias = (
+type Logged = (
     Started
     | Planned
     | Consulted
@@ -140,5 +140,5 @@ Logged: TypeAlias = (
     | FellBack
     | Episode
 )
-Event: TypeAlias = Logged | Acted
-Listener: TypeAlias = Callable[[Event], None]
+type Event = Logged | Acted
+type Listener = Callable[[Event], None]

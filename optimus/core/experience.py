@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from optimus.core.goal import Goal, Step
 from optimus.core.skill import SkillRun
@@ -11,12 +11,12 @@ if TYPE_CHECKING:  # or `optimus --help` would wait for it
     import numpy as np
     from numpy.typing import NDArray
 
-Frame: TypeAlias = Annotated["NDArray[np.uint8]", "(height, width, 3), RGB"]
-Verdict: TypeAlias = Literal["complete", "continue", "replan"]
-Predicament: TypeAlias = Literal["in_water", "trapped", "wrong_place", "wrong_depth", "missing_tool"]
+type Frame = NDArray[np.uint8]  # (height, width, 3), RGB
+type Verdict = Literal["complete", "continue", "replan"]
+type Predicament = Literal["in_water", "trapped", "wrong_place", "wrong_depth", "missing_tool"]
 
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-PREDICAMENTS: tuple[Predicament, ...] = get_args(Predicament)
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict.__value__)
+PREDICAMENTS: tuple[Predicament, ...] = get_args(Predicament.__value__)
 
 
 class Signs(NamedTuple):

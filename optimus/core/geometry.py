@@ -3,10 +3,9 @@
 import itertools
 import math
 from collections.abc import Iterator
-from typing import TypeAlias
 
-Cell: TypeAlias = tuple[int, int, int]
-Point: TypeAlias = tuple[float, float, float]
+type Cell = tuple[int, int, int]
+type Point = tuple[float, float, float]
 
 SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 FACES: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1), (0, 1, 0), (0, -1, 0))

@@ -43,7 +43,7 @@ class Goal:
     def is_met(self, inventory: Mapping[str, int]) -> bool:
         return self.held(inventory) >= self.count
 
-    def on_top_of(self, inventory: Mapping[str, int]) -> "Goal":
+    def on_top_of(self, inventory: Mapping[str, int]) -> Goal:
         """The goal of gaining `count` more than are held."""
         return replace(self, count=self.held(inventory) + self.count)
 

@@ -6,7 +6,7 @@ import inspect
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import platformdirs
@@ -16,22 +16,21 @@ from numpy.typing import NDArray
 
 from optimus.core.errors import ServiceError
 
-Array: TypeAlias = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
+type Array = NDArray[Any]
 COMPILING = "Compiling for this machine. This happens once, and takes about 40 s."
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use and cache on disk. Arithmetic is strict, so results are the same on every machine."""
     return _compile(function)
 
 
-def hot_kernel(function: Function) -> Function:
+def hot_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel for inner loops. It is inlined, and may not allocate, which spares it counting references to arrays."""
     return _compile(function, _nrt=False, forceinline=True)
 
 
-def _compile(function: Function, **options: Any) -> Function:
+def _compile[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     # numba checks only a function's own file for changes, and would keep stale copies of the kernels that it calls.
     config: Any = numba.config
     folder = _cache_folder(Path(inspect.getfile(function)).parent)

@@ -34,7 +34,7 @@ def _crafted(layouts: Iterable[Layout], crafting: Row, names: Names) -> Iterator
     for (item, count, span, amounts), fillings in families.items():
         station = crafting["station"] if span > crafting["hand_grid"] else None
         for slots in _merged(fillings, names):
-            yield Recipe("craft", item, count, tuple(map(Ingredient, slots, amounts)), station)
+            yield Recipe("craft", item, count, tuple(map(Ingredient, slots, amounts, strict=True)), station)
 
 
 def _merged(fillings: list[tuple[str, ...]], names: Names) -> list[list[tuple[str, ...]]]:

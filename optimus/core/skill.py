@@ -100,7 +100,7 @@ def _explaining(source: str) -> Iterator[None]:
             yield
     except SyntaxError as error:
         raise SkillError(fault(source, error.lineno or 1, f"SyntaxError: {error.msg}")) from None
-    except (RecursionError, MemoryError):  # how the parser reports a stack that is full
+    except RecursionError, MemoryError:  # how the parser reports a stack that is full
         raise SkillError(f"The code is nested more than {MAX_NESTING} deep.") from None
     except ValueError as error:
         raise SkillError(f"The code is not valid text: {error}.") from None

@@ -1,18 +1,16 @@
 """Checks of structured input, with errors that name the field."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from optimus.core.errors import InputError
 
-T = TypeVar("T")
-
 FAULTS_SHOWN = 5
 
 
-def validated(kind: type[T], data: Any) -> T:
+def validated[T](kind: type[T], data: Any) -> T:
     """`kind` is a model, a dataclass or any other type that pydantic checks."""
     try:
         checked: T = _adapter(kind).validate_python(data)

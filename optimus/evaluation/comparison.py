@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Self, TypeAlias
+from typing import Self
 
 from optimus.core.errors import InputError
 from optimus.evaluation.config import Conditions
@@ -14,7 +14,7 @@ from optimus.evaluation.report import overall
 from optimus.evaluation.statistics import Estimate, paired_difference, sign_test
 from optimus.evaluation.suite import Frozen
 
-Pair: TypeAlias = tuple[Result, Result]
+type Pair = tuple[Result, Result]
 
 
 class Contrast(Frozen):

@@ -147,7 +147,7 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
         trials = self.trials()
         return [trials[place :: len(self.seeds)] for place in range(len(self.seeds))]
 
-    def differences(self, other: "EvalConfig") -> list[str]:
+    def differences(self, other: EvalConfig) -> list[str]:
         return changes(self._settings(), other._settings())
 
     def _settings(self) -> dict[str, object]:

@@ -45,7 +45,7 @@ class EvalDirectory(Directory):
         """The file of the evaluation's own memory."""
         return self.path / SNAPSHOT / FILE
 
-    def take_snapshot(self, memory: "Memory", name: str | None) -> None:
+    def take_snapshot(self, memory: Memory, name: str | None) -> None:
         """Unless an earlier sitting did."""
         from optimus.memory.memory import Memory
 
@@ -63,7 +63,7 @@ class EvalDirectory(Directory):
     def drop_snapshot(self) -> None:
         shutil.rmtree(self.snapshot.parent, ignore_errors=True)
 
-    def pass_on_lessons(self, trials: Iterable[Trial], memories: Sequence["Memory"]) -> None:
+    def pass_on_lessons(self, trials: Iterable[Trial], memories: Sequence[Memory]) -> None:
         """In order. A file goes once every memory has it, and a memory takes none twice, so a kill changes nothing."""
         from optimus.memory.memory import Memory
 

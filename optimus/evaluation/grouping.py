@@ -2,13 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
-Key = TypeVar("Key")
 
 
-def grouped(members: Iterable[T], key: Callable[[T], Key]) -> defaultdict[Key, list[T]]:
+def grouped[T, Key](members: Iterable[T], key: Callable[[T], Key]) -> defaultdict[Key, list[T]]:
     """In the order of first appearance. Any other key has an empty group."""
     groups = defaultdict[Key, list[T]](list)
     for member in members:

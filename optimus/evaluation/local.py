@@ -23,7 +23,7 @@ class LocalWorkers:
     """Each worker is a pool of one, because a crash in a shared pool would break every episode under way."""
 
     def __init__(self, workers: int | None = None) -> None:
-        self.workers = _usable_cores() if workers is None else workers
+        self.workers = (os.process_cpu_count() or 1) if workers is None else workers
         if self.workers < 1:
             raise InputError(f"workers must be at least 1, not {workers}")
         self._latest: dict[ProcessPoolExecutor, Future[Played | Fault]] = {}
@@ -61,7 +61,3 @@ def _settle_in(lifeline: Connection) -> None:
     threading.Thread(target=exit_when_cut, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     os.dup2(STDERR, STDOUT)  # which is for the report alone
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

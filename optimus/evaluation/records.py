@@ -71,7 +71,7 @@ class Tape:
         return lzma.compress(to_json(self).encode(), preset=3)
 
     @staticmethod
-    def unpack(packed: bytes) -> "Tape":
+    def unpack(packed: bytes) -> Tape:
         return _tape_reader().validate_json(lzma.decompress(packed))
 
 

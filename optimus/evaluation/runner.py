@@ -5,7 +5,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from optimus.evaluation.config import EvalConfig, Trial
 from optimus.evaluation.directory import EvalDirectory
@@ -24,7 +23,7 @@ class Opened:
     waiting: Sequence[Trial]
 
 
-News: TypeAlias = Opened | Result | Fault
+type News = Opened | Result | Fault
 
 
 def evaluate(

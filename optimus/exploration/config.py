@@ -2,7 +2,7 @@
 
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self
 
 import gymnasium
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
@@ -14,8 +14,8 @@ from optimus.memory.places import default_directory
 from optimus.recording.config import Makeup
 from optimus.worlds.catalogue import make_world
 
-CurriculumName: TypeAlias = Literal["auto", "frontier", "random", "person"]  # "auto" is the backbone, if there is one
-CriticName: TypeAlias = Literal["auto", "none", "person"]
+type CurriculumName = Literal["auto", "frontier", "random", "person"]  # "auto" is the backbone, if there is one
+type CriticName = Literal["auto", "none", "person"]
 
 
 class ExploreConfig(Makeup):
@@ -45,6 +45,6 @@ class ExploreConfig(Makeup):
     def make_env(self) -> gymnasium.Env[Any, Any]:
         return make_world(EMBEDDED_WORLD, edition=self.edition)
 
-    def differences(self, other: "ExploreConfig") -> list[str]:
+    def differences(self, other: ExploreConfig) -> list[str]:
         """Those that would make it another exploration."""
         return changes(dict(self), {name: value for name, value in other if name not in ("version", "token_cap")})

@@ -1,7 +1,7 @@
 """What is kept of each iteration. The state of an exploration is whatever its iterations add up to."""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from optimus.core.events import Ending
 from optimus.evaluation.suite import Frozen
@@ -11,7 +11,7 @@ from optimus.skills.tasks import Situation, Task
 TIERS = "wooden", "stone", "iron", "diamond"
 TOOLS = "pickaxe", "axe", "shovel", "hoe", "sword"
 
-MethodName: TypeAlias = Literal["plan", "skill", "code"]  # the agent's own loop, a skill of the library, or new code
+type MethodName = Literal["plan", "skill", "code"]  # the agent's own loop, a skill of the library, or new code
 
 
 class Iteration(Frozen):
@@ -68,7 +68,7 @@ class Summary(Frozen):
     seconds: float
 
     @classmethod
-    def of(cls, iterations: Sequence[Iteration]) -> "Summary":
+    def of(cls, iterations: Sequence[Iteration]) -> Summary:
         found = {item: each.number for each in iterations for item in each.found}
         firsts = {tier: [found[item] for tool in TOOLS if (item := f"{tier}_{tool}") in found] for tier in TIERS}
         return cls(

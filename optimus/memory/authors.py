@@ -1,7 +1,8 @@
 """Reads the memory folders of Optimus-1's authors. Some of their files end mid-list, so it takes what is whole."""
 
 import codecs
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -105,9 +106,9 @@ class AuthorsFolder:
         entries = [(place, *entry) for place, verdicts in places.items() for entry in verdicts.items()]
         pairs = [(place, verdict, *pair) for place, verdict, listed in entries for pair in enumerate(listed, 1)]
 
-        def lesson(first: int) -> Lesson:
+        def lesson(some: Iterable[tuple[str, str, int, object]]) -> Lesson:
             cases = []
-            for place, verdict, number, pair in pairs[first : first + CASES_AT_ONCE]:
+            for place, verdict, number, pair in some:
                 try:
                     cases.append(self._case(task, place, verdict, pair))
                 except InputError as error:
@@ -115,7 +116,7 @@ class AuthorsFolder:
             salvage.clips += len(cases)
             return Lesson(GAME, tuple(cases))
 
-        return map(lesson, range(0, len(pairs), CASES_AT_ONCE))
+        return map(lesson, itertools.batched(pairs, CASES_AT_ONCE, strict=False))
 
     def _case(self, task: str, place: str, verdict: str, pair: object) -> Case:
         if verdict not in VERDICTS:

@@ -25,7 +25,7 @@ ROLE_STROKES = {"ingredient": "#444444", "tool": "#2b6cb0", "station": "#a9a9a9"
 Point = tuple[float, float]
 
 
-def subgraph(graph: KnowledgeGraph, route: Iterable[Way]) -> "nx.DiGraph[str]":
+def subgraph(graph: KnowledgeGraph, route: Iterable[Way]) -> nx.DiGraph[str]:
     """The items of `route`, each with its `way`, and an edge with a `role` to every item that needs it."""
     drawn: nx.DiGraph[str] = nx.DiGraph()
     for way in route:
@@ -36,7 +36,7 @@ def subgraph(graph: KnowledgeGraph, route: Iterable[Way]) -> "nx.DiGraph[str]":
     return drawn
 
 
-def to_svg(drawn: "nx.DiGraph[str]") -> str:
+def to_svg(drawn: nx.DiGraph[str]) -> str:
     corners = _layout(drawn)
     width = max(max(x for x, _ in corners.values()) + BOX_WIDTH, 90 * len(ROLE_STROKES)) + MARGIN
     top = min(y for _, y in corners.values())
@@ -53,7 +53,7 @@ def to_svg(drawn: "nx.DiGraph[str]") -> str:
     return tostring(svg, encoding="unicode")
 
 
-def _layout(drawn: "nx.DiGraph[str]") -> dict[str, Point]:
+def _layout(drawn: nx.DiGraph[str]) -> dict[str, Point]:
     """The top left corner of each box. A column is sorted by where its inputs lie, so that fewer edges cross."""
     columns = list(nx.topological_generations(drawn))
     top = MARGIN + ARCH * max(len(columns) - 2, 0) * 3 // 4

@@ -1,7 +1,7 @@
 """A clip's CLIP vector. It is made from the frames as stored, so embedding them again gives the very same one."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from optimus.memory.rows import digest
 if TYPE_CHECKING:
     from optimus.backbones.clip import ClipEncoder
 
-Vector: TypeAlias = NDArray[np.float16]
+type Vector = NDArray[np.float16]
 WATCHED = 2  # of the keyframes. CLIP is the costliest step, and the earlier ones made no verdict better
 REMEMBERED = 4096  # clips: more than an episode has
 
@@ -26,7 +26,7 @@ class Embedder:
         self.model = model
         self._known: dict[bytes, Vector] = {}
 
-    def encoder(self) -> "ClipEncoder":
+    def encoder(self) -> ClipEncoder:
         from optimus.backbones.clip import load_clip
 
         return load_clip(self.model)

@@ -30,7 +30,7 @@ def describe(way: Way) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
-def _plain(graph: KnowledgeGraph) -> "nx.DiGraph[str]":
+def _plain(graph: KnowledgeGraph) -> nx.DiGraph[str]:
     """A copy with text for node names, and only text and numbers for attributes."""
     names = {way: f"{way.action} {way.item} #{number}" for number, way in enumerate(graph.ways)}
     plain: nx.DiGraph[str] = nx.DiGraph()

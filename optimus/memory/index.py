@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from optimus.memory.database import Database
 from optimus.memory.embedding import Vector
 from optimus.memory.rows import DAMAGED
 
-Points: TypeAlias = NDArray[np.float32]
+type Points = NDArray[np.float32]
 
 SIGNS_WEIGHT = 0.5  # signs are multiplied by this before they join the unit CLIP vector
 EXACT_UP_TO = 8000  # clips in one index; beyond, they are clustered and only the nearest clusters are searched

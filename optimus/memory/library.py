@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from optimus.backbones import sentences
 from optimus.core.errors import InputError
@@ -15,9 +15,9 @@ from optimus.memory.rows import SkillRow, SkillState
 from optimus.memory.skill_index import SkillIndex, vectors_of
 from optimus.memory.store import Store
 
-Results: TypeAlias = Sequence[tuple[bool, int]]  # success and ticks, in each world
-Trial: TypeAlias = Callable[[Skill], Results]
-Standing: TypeAlias = SkillState | Literal["retired"]
+type Results = Sequence[tuple[bool, int]]  # success and ticks, in each world
+type Trial = Callable[[Skill], Results]
+type Standing = SkillState | Literal["retired"]
 
 FAILURES_TO_RETIRE = 4  # in a row
 SLOWER = 1.25  # a new version may take this many times the ticks of the old,

@@ -194,7 +194,7 @@ class Memory:
         """To one file, which `open(path, learns=False)` reads as it is. `quality` compresses the frames again."""
         transfer.export(self._store, Path(path), keyframes_only, quality)
 
-    def absorb(self, other: "Memory") -> None:
+    def absorb(self, other: Memory) -> None:
         """Adds what another memory holds, in one transaction."""
         transfer.merge(other._store, self._writable())
         reembed(self._writable(), self._writable().clip_model)
@@ -203,7 +203,7 @@ class Memory:
         """Exactly as it is at this moment, ids and settings included."""
         self._store.database.copy_to(file)
 
-    def learning_aside(self) -> "Aside":
+    def learning_aside(self) -> Aside:
         return Aside(self._store, Store())
 
     def _writable(self) -> Store:

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import cv2
 import numpy as np
@@ -13,15 +13,13 @@ from optimus.core.errors import InputError
 from optimus.core.experience import Frame
 from optimus.core.files import explaining
 
-T = TypeVar("T")
-
 KEYFRAMES = 4
 LONGEST_SIDE = 256
 QUALITY = 70
 MOST_PIXELS = 2**26  # of a picture that is read from a file
 
 
-def keyframes(frames: Sequence[T]) -> list[T]:
+def keyframes[T](frames: Sequence[T]) -> list[T]:
     """Evenly spaced, from the first to the last."""
     places = np.linspace(0, len(frames) - 1, min(len(frames), KEYFRAMES))
     return [frames[round(place)] for place in places]

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -16,8 +16,7 @@ from optimus.core.validation import validated
 from optimus.memory.pictures import compress, decode
 from optimus.memory.shape import shape
 
-T = TypeVar("T")
-SkillState: TypeAlias = Literal["live", "replaced", "rejected", "untried", "duplicate"]
+type SkillState = Literal["live", "replaced", "rejected", "untried", "duplicate"]
 
 DAMAGED = "The memory is damaged, in {}"
 
@@ -138,7 +137,7 @@ def digest(*parts: object) -> bytes:
     return whole.digest()[:16]
 
 
-def _from_json(kind: type[T], body: str, what: str) -> T:
+def _from_json[T](kind: type[T], body: str, what: str) -> T:
     with explaining(DAMAGED.format(what)):
         return validated(kind, json.loads(body))
 

@@ -55,7 +55,7 @@ class Prices:
     def __getitem__(self, item: str) -> Price:
         return self._settled[item]
 
-    def extended(self, ways: Iterable[Way]) -> "Prices":
+    def extended(self, ways: Iterable[Way]) -> Prices:
         """These prices, and those of the items that only `ways` open up."""
         return Prices(self.graph, [*self.ways, *ways], self._settled)
 

@@ -28,8 +28,8 @@ class Job:
     tunnel: Counter[str] = field(default_factory=Counter)  # tool -> blocks of rock
     heat_owed: int = 0
     rock_owed: int = 0
-    after: set["Job"] = field(default_factory=set)
-    takers: list[tuple["Job", tuple[str, ...]]] = field(default_factory=list)  # each with the items it would accept
+    after: set[Job] = field(default_factory=set)
+    takers: list[tuple[Job, tuple[str, ...]]] = field(default_factory=list)  # each with the items it would accept
 
     def grow(self, wanted: int) -> tuple[int, int]:
         """Yield at least `wanted` more. Returns the further items and runs."""
@@ -43,7 +43,7 @@ class Job:
         self.runs += runs
         return gained, runs
 
-    def waits_for(self, other: "Job") -> bool:
+    def waits_for(self, other: Job) -> bool:
         """Whether this is `other`, or cannot start before it."""
         seen, pending = {self}, [self]
         while pending and other not in seen:

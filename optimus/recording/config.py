@@ -57,7 +57,7 @@ _backbone = lru_cache(maxsize=1)(load_backbone)
 def _usual_budget(fields: dict[str, Any]) -> int:
     try:
         return parse_goal(fields["task"], game_of(fields["world"])).usual_budget
-    except (InputError, KeyError):  # a wish for a backbone, a world's own task, or a fault that is reported elsewhere
+    except InputError, KeyError:  # a wish for a backbone, a world's own task, or a fault that is reported elsewhere
         return MAX_TICKS
 
 

@@ -25,7 +25,7 @@ from optimus.recording.moments import Moment
 
 CONFIG, EVENTS, ACTIONS, RESULT, VIDEO = "config.json", "events.jsonl", "actions.jsonl", "result.json", "video.mp4"
 MOMENTS = "moments.jsonl"
-KINDS = {kind.__name__: kind for kind in get_args(Logged)}
+KINDS = {kind.__name__: kind for kind in get_args(Logged.__value__)}
 
 
 class _EventLine(BaseModel):

@@ -1,5 +1,6 @@
 """Verdicts from a backbone, which sees the clip beside the nearest stored case of each verdict."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -65,4 +66,4 @@ def _spread(clip: Clip, count: int) -> list[Frame]:
 def _sheet(frames: Sequence[Frame]) -> Frame:
     """Two frames a row. A model charges for each image, whatever its size."""
     tiles = [cv2.resize(frame, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for frame in frames]
-    return np.vstack([np.hstack(tiles[index : index + 2]) for index in range(0, len(tiles), 2)]).astype(np.uint8)
+    return np.vstack([np.hstack(row) for row in itertools.batched(tiles, 2, strict=False)]).astype(np.uint8)

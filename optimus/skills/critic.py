@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from optimus.backbones.backbone import Backbone, Request, consult
 from optimus.backbones.prompts import prompt
@@ -11,7 +11,7 @@ from optimus.core.experience import Frame
 from optimus.core.goal import Goal
 from optimus.skills.tasks import Situation, Task
 
-Frames: TypeAlias = tuple[Frame, Frame]  # before and after
+type Frames = tuple[Frame, Frame]  # before and after
 
 TRIES, REPLY_TOKENS = 3, 120
 ANSWER = re.compile(r"\W*(?:(?:answer|verdict)\W+)?(yes|no)\b\W*(.*)", re.IGNORECASE | re.DOTALL)

@@ -98,5 +98,5 @@ def _read(path: Path) -> str:
             return text
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except (SyntaxError, UnicodeError, LookupError):
+    except SyntaxError, UnicodeError, LookupError:
         raise SkillError(f"{path} is not text in UTF-8.") from None

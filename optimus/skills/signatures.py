@@ -5,14 +5,14 @@ import inspect
 import textwrap
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 from pydantic import ConfigDict, validate_call
 
 from optimus.core.skill import Skill, parse
 
-Api: TypeAlias = Mapping[str, Callable[..., object]]
-Arguments: TypeAlias = tuple[tuple[Any, ...], dict[str, Any]]
+type Api = Mapping[str, Callable[..., object]]
+type Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 
 IMPORTS = "from collections.abc import Collection, Iterable, Mapping, Sequence\nfrom typing import Any, Literal\n"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Literal, Self
 
 from optimus.core.contract import EMPTY
 from optimus.core.errors import InputError
@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # they load torch, which reading an exploration does not need
     from optimus.controller.avatar import Avatar
     from optimus.controller.controller import Controller
 
-Kind: TypeAlias = Literal["gain", "eat", "equip", "place", "store", "free"]
+type Kind = Literal["gain", "eat", "equip", "place", "store", "free"]
 KINDS: dict[str, Kind] = {"eat": "eat", "equip": "equip", "wear": "equip", "place": "place", "store": "store"}
 HUNTING = "hunt", "kill"
 
@@ -80,7 +80,7 @@ class Situation:
     tick: int
 
     @classmethod
-    def of(cls, avatar: "Avatar", controller: "Controller") -> Self:
+    def of(cls, avatar: Avatar, controller: Controller) -> Self:
         surroundings = controller.surroundings()
         return cls(
             inventory=dict(avatar.inventory),

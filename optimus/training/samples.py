@@ -24,12 +24,12 @@ class Sample:
     kinds: Array  # indices into the network's kinds; 0 where a ray met nothing
     distances: Array
 
-    def keeping(self, rays: Array) -> "Sample":
+    def keeping(self, rays: Array) -> Sample:
         """With only the rays of a mask, repeated to make up the number."""
         kept = np.resize(np.flatnonzero(rays), RAYS)
         return replace(self, pixels=self.pixels[kept], kinds=self.kinds[kept], distances=self.distances[kept])
 
-    def mirrored(self) -> "Sample":
+    def mirrored(self) -> Sample:
         """The same view of a world in which x runs the other way."""
         (x, y, z), (rows, columns) = self.eye, np.divmod(self.pixels, GRID[1])
         pixels = (rows + 1) * GRID[1] - 1 - columns

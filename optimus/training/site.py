@@ -91,7 +91,7 @@ class Site(ABC):
         """What lies outside the site stays as it is."""
         first = np.subtract(low, self._low).clip(0)
         end = np.minimum(np.subtract(high, self._low) + 1, self._kinds.shape)
-        box, kind = self._kinds[tuple(map(slice, first, end.clip(0)))], self._legend.kinds.index(block)
+        box, kind = self._kinds[tuple(map(slice, first, end.clip(0), strict=True))], self._legend.kinds.index(block)
         if (box != kind).any():
             box[:] = kind
             self._build(shifted(self._low, *first.tolist()), shifted(self._low, *(end - 1).tolist()), block)

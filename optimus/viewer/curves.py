@@ -17,7 +17,7 @@ class Curves:
     up: range
 
     @classmethod
-    def of(cls, gains: Mapping[str, Sequence[float]]) -> "Curves":
+    def of(cls, gains: Mapping[str, Sequence[float]]) -> Curves:
         """From what each side gained in each iteration."""
         totals = {side: list(accumulate(each, initial=0)) for side, each in gains.items()}
         across, up = _marks(max(map(len, gains.values()))), _marks(max(each[-1] for each in totals.values()))

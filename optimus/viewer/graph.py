@@ -20,7 +20,7 @@ class Branch(NamedTuple):
     action: str
     source: str | None
     total: int  # that its own step yields, for all takers
-    needs: list["Branch"] | None  # None where an earlier branch shows them
+    needs: list[Branch] | None  # None where an earlier branch shows them
 
 
 def graph_page(prior: Game, memory: Memory) -> Page:

@@ -37,7 +37,7 @@ def make_world(
     return _Scaled(env, render_size[0]) if render_size else env
 
 
-def open_world(name: str, **settings: Any) -> tuple[gymnasium.Env[Any, Any], "Stage", Game]:
+def open_world(name: str, **settings: Any) -> tuple[gymnasium.Env[Any, Any], Stage, Game]:
     """The environment, which the caller closes, its stage and its rules."""
     env = gymnasium.make(WORLDS[check_world_name(name)], **FOR_THE_STAGE.get(name, {}) | settings)
     world: Any = env.unwrapped

@@ -1,7 +1,7 @@
 """Checks of what a caller asks of a real game: its settings, the options of `reset`, and requests to its stage."""
 
 import math
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt, PositiveInt
@@ -53,10 +53,7 @@ class Start(BaseModel):
         return [stack for stack in inventory.slots if stack]
 
 
-AnyStart = TypeVar("AnyStart", bound=Start)
-
-
-def read_start(model: type[AnyStart], options: Any, game: Game) -> AnyStart:
+def read_start[AnyStart: Start](model: type[AnyStart], options: Any, game: Game) -> AnyStart:
     """Raises before anything has changed."""
     start = validated(model, {} if options is None else options)
     read_embedded_start(start.model_dump(include={"inventory", "uses_left"}), game)  # checked alike in any game

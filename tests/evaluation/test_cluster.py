@@ -36,7 +36,7 @@ def ray_workers():
     with tempfile.TemporaryDirectory(prefix="ray") as folder, pytest.MonkeyPatch.context() as patch:
         for name, value in (LOOPBACK_ONLY | {"RAY_TMPDIR": folder}).items():
             patch.setenv(name, value)
-        from ray._private import ray_constants
+        ray_constants = pytest.importorskip("ray._private.ray_constants", reason="Ray has no build for this Python")
 
         from optimus.evaluation.cluster import RayWorkers
 

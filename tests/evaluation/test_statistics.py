@@ -38,7 +38,7 @@ def test_the_paired_interval_covers_the_truth_95_times_in_100(odds):
 def test_the_interval_of_a_mean_covers_the_truth_95_times_in_100():
     episodes, rates = (80, 30, 35, 30, 65), (0.9, 0.75, 0.75, 0.85, 0.65)
     draws = np.random.default_rng(0).binomial(episodes, rates, (2000, 5)).tolist()
-    means = [mean_of(list(map(wilson, successes, episodes))) for successes in draws]
+    means = [mean_of(list(map(wilson, successes, episodes, strict=True))) for successes in draws]
     assert 0.93 < np.mean([mean.low <= np.mean(rates) <= mean.high for mean in means]) < 0.98
 
 

@@ -18,7 +18,7 @@ def changed(before: Array, after: Array) -> Array:
 
 def overlap(one: Array, other: Array) -> float:
     """Intersection over union."""
-    return float((one & other).sum() / max((one | other).sum(), 1))
+    return int((one & other).sum()) / max(int((one | other).sum()), 1)
 
 
 def mismatch_after_turn(

@@ -12,11 +12,9 @@ import time
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 from optimus.core.errors import ServiceError
-
-Result = TypeVar("Result")
 
 PATIENCE_SECONDS = 90
 POLL_SECONDS = 0.002
@@ -53,7 +51,7 @@ class Processes:
         self._warden.stdin.write(json.dumps(order).encode() + b"\n")
         return output
 
-    def await_result(self, attempt: Callable[[], Result | None], awaited: str) -> Result:
+    def await_result[Result](self, attempt: Callable[[], Result | None], awaited: str) -> Result:
         """Repeats `attempt` until it gives something, for as long as the programs live."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (result := attempt()) is None:

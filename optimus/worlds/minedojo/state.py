@@ -57,7 +57,7 @@ class State:
         """The game's own test: one that the player placed is near, and towards the middle of the picture."""
         return bool(self.report[f"nearby_{station}"])
 
-    def death_since(self, before: "State") -> str | None:
+    def death_since(self, before: State) -> str | None:
         """Its cause. The player respawns at once, so any one sign of it may be missed."""
         if (
             self.report["life"] > 0

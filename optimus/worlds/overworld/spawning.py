@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Iterator
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from optimus.worlds.overworld.landscape import SEA_LEVEL, Biome, column
 from optimus.worlds.overworld.palette import LAVA
 from optimus.worlds.overworld.terrain import Terrain
 
-Hollow: TypeAlias = Literal["cave", "ravine"]
+type Hollow = Literal["cave", "ravine"]
 HEADROOM = {"cave": range(3, 7), "ravine": range(128, 256)}  # a ravine is open to the sky
 DEPTH = {"cave": 25, "ravine": 18}  # blocks under the surface
 SPACING, FARTHEST = 12, 6000  # of the spiral, in blocks
