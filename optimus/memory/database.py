@@ -24,7 +24,7 @@ class Database:
         self.file, self.label = file and file.resolve(), str(file or "the memory")
         address = f"{self.file.as_uri()}?mode={mode}" if self.file else ":memory:"
         with self._explaining():
-            self._connection = sqlite3.connect(address, PATIENCE, isolation_level=None, uri=True)
+            self._connection = sqlite3.connect(address, timeout=PATIENCE, isolation_level=None, uri=True)
         self.query("PRAGMA foreign_keys = ON")
         self.query("PRAGMA trusted_schema = OFF")
 
