@@ -46,6 +46,7 @@ class Replay:
     @classmethod
     def of_episode(cls, directory: EvalDirectory, task: str, seed: int) -> Self:
         config = directory.config()
+        task = config.suite.task_name(task)
         result = next((result for result in directory.results() if result.key == (task, seed)), None)
         if result is None:
             raise InputError(f"{directory.path} has no finished episode of {task} with seed {seed}.")

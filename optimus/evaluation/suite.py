@@ -35,16 +35,26 @@ class Suite(Frozen):
         """These groups and these tasks, or everything if none is named. A part of the overall groups has no overall."""
         if not groups and not tasks:
             return self
-        if lacking := next((name for name in tasks if name in self.not_applicable), None):
-            raise InputError(f"The task {lacking} is not applicable. {self.not_applicable[lacking]}")
-        self._check_known("group", groups, self.groups)
-        self._check_known("task", tasks, [task.name for task in self.tasks])
+        groups = [self._meant("group", name, self.groups) for name in groups]
+        tasks = [self.task_name(name) for name in tasks]
         chosen = tuple(task for task in self.tasks if task.group in groups or task.name in tasks)
         whole = all(task in chosen for task in self.tasks if task.group in self.overall)
         return self.model_copy(update={"tasks": chosen, "overall": self.overall if whole else (), "not_applicable": {}})
 
-    def _check_known(self, kind: str, names: Collection[str], known: Collection[str]) -> None:
-        for name in names:
-            if name not in known:
-                choices = difflib.get_close_matches(name, known) or known
-                raise InputError(f"The suite {self.name} has no {kind} {name!r}. Try {', '.join(choices)}.")
+    def task_name(self, typed: str) -> str:
+        """As the suite spells it: "Iron pickaxe" is iron_pickaxe."""
+        name = self._meant("task", typed, [*(task.name for task in self.tasks), *self.not_applicable])
+        if name in self.not_applicable:
+            raise InputError(f"The task {name} is not applicable. {self.not_applicable[name]}")
+        return name
+
+    def _meant(self, kind: str, typed: str, known: Collection[str]) -> str:
+        alike = [typed] if typed in known else [name for name in known if _words(name) == _words(typed)]
+        if len(alike) != 1:
+            choices = alike or difflib.get_close_matches(typed, known) or known
+            raise InputError(f"The suite {self.name} has no {kind} {typed!r}. Try {', '.join(choices)}.")
+        return alike[0]
+
+
+def _words(name: str) -> list[str]:
+    return name.casefold().replace("_", " ").replace("-", " ").split()

@@ -86,6 +86,17 @@ def test_a_selection_has_an_overall_only_if_those_groups_are_whole():
     assert (len(part.tasks), part.groups, part.overall) == (37, ("wood", *suite.overall), ())
 
 
+def test_tasks_and_groups_are_found_as_people_type_them():
+    suite = load_suite("optimus67")
+    assert suite.select(["Wood "], ["Iron pickaxe", "golden-axe"]) == suite.select(
+        ["wood"], ["iron_pickaxe", "golden_axe"]
+    )
+    twins = suite.model_copy(update={"tasks": [suite.tasks[0].model_copy(update={"name": n}) for n in ("a b", "a_b")]})
+    assert twins.task_name("a_b") == "a_b"
+    with pytest.raises(InputError, match="Try a b, a_b"):
+        twins.task_name("A-B")
+
+
 def test_every_episode_has_a_world_of_its_own_that_never_changes():
     suite = load_suite("optimus67")
     worlds = {trial.key: trial.world_seed for trial in EvalConfig(suite=suite, seeds=range(30)).trials()}
