@@ -36,12 +36,20 @@ class RecalledPlanner:
         self._kinds = {item: family[0] for family in game.words.values() for item in family}
 
     def plan(self, brief: Brief, emit: Listener) -> list[Step]:
-        past, goal = self._memory.similar_plan(brief.task, brief.goal), brief.goal
-        if past and past.success and past.goal.item == goal.item:
-            kinds = self._kinds if any(step.alternatives for step in past.steps) else {}
-            if (left := _undone(past.steps, goal, brief.have, kinds)) and (step := self._adapted(left[0], brief)):
+        """A set that was never made whole is made piece by piece."""
+        pieces = (Goal(item, brief.goal.count, tuple(others)) for item, *others in brief.goal.pieces)
+        lacking = next((piece for piece in pieces if not piece.is_met(brief.have)), brief.goal)
+        for goal in dict.fromkeys([brief.goal, lacking]):
+            if (left := self._recalled(goal, brief)) and (step := self._adapted(left[0], brief)):
                 return [step, *left[1:]]
-        raise NothingRecalledError(goal.item, ())
+        raise NothingRecalledError(lacking.item, ())
+
+    def _recalled(self, goal: Goal, brief: Brief) -> list[Step]:
+        past = self._memory.similar_plan(brief.task, goal)
+        if not (past and past.success and past.goal.item == goal.item and set(goal.besides) <= set(past.goal.besides)):
+            return []
+        kinds = self._kinds if any(step.alternatives for step in past.steps) else {}
+        return _undone(past.steps, goal, brief.have, kinds)
 
     def _adapted(self, step: Step, brief: Brief) -> Step | None:
         """As much of a craft as can be done: logs of two species make their planks in two steps."""
@@ -57,7 +65,7 @@ def _undone(steps: Sequence[Step], goal: Goal, have: Mapping[str, int], kinds: M
     def by_kind(amounts: Mapping[str, int]) -> Counter[str]:
         return sum((Counter({kinds.get(item, item): count}) for item, count in amounts.items()), Counter[str]())
 
-    held, wanted, left = by_kind(have), by_kind({goal.item: goal.count}), []
+    held, wanted, left = by_kind(have), by_kind(dict.fromkeys([goal.item, *goal.besides], goal.count)), []
     for step in reversed(steps):
         kind = kinds.get(step.item, step.item)
         if (lacking := wanted[kind] - held[kind]) > 0:

@@ -174,6 +174,16 @@ def test_a_recalled_plan_is_followed_from_wherever_things_stand(game, memory, ha
     assert not {"stick", "crafting_table"} & have.keys() & {step.item for step in taken}
 
 
+@pytest.mark.parametrize("made_whole", [True, False])
+def test_a_set_is_recalled_whole_or_piece_by_piece(game, knowledge, memory, made_whole):
+    tools = Goal("wooden_hoe", besides=("wooden_axe",))
+    for goal in [tools] if made_whole else [Goal("wooden_hoe"), Goal("wooden_axe")]:
+        steps = tuple(knowledge.plan(Brief("", goal), print))
+        memory.learn(Lesson("1.16.5", plans=(PastPlan("", goal, steps, True, 900),)))
+    taken = follow(RecalledPlanner(memory), Brief("", tools), game)
+    assert {"wooden_hoe", "wooden_axe"} <= {step.item for step in taken}
+
+
 def test_a_plan_for_another_goal_is_not_recalled(memory):
     with pytest.raises(NoRouteError, match="memory holds no plan"):
         RecalledPlanner(memory).plan(Brief("", Goal("wooden_axe")), [].append)
