@@ -1,5 +1,7 @@
 """The `optimus` command: thin verbs over the Python API. Each imports what it needs when it runs."""
 
+import atexit
+import os
 import sys
 from contextlib import suppress
 
@@ -39,8 +41,20 @@ for group in app, graph.app, memory.app, skills.app:
         command.short_help = command.callback.__doc__  # wrapped, where typer would cut it short
 
 
-def main(arguments: list[str] | None = None) -> None:
+def program() -> None:
+    """`main`, in a process of its own. That ends without taking torch apart, which would take over a second."""
+    statuses: list[int] = []
+    atexit.register(lambda: os._exit(statuses[0]) if statuses else None)  # the first in is the last to be called
     sweep_seldom()
+    try:
+        main()
+    except SystemExit as stop:
+        if isinstance(stop.code, int):
+            statuses.append(stop.code)
+        raise
+
+
+def main(arguments: list[str] | None = None) -> None:
     try:
         _run(arguments)
     except InputError as error:

@@ -1,6 +1,5 @@
 """The garbage collector, in the processes that Optimus starts itself."""
 
-import atexit
 import functools
 import gc
 import sys
@@ -9,9 +8,8 @@ FULL_SWEEP_EVERY = 1000  # sweeps of the middle generation. Python's own is 10
 
 
 def sweep_seldom() -> None:
-    """Importing torch makes a million objects that last. Sweeping them as they come, and at exit, takes seconds."""
+    """Importing torch makes a million objects that last. Sweeping them as they come takes seconds."""
     gc.set_threshold(*gc.get_threshold()[:2], FULL_SWEEP_EVERY)
-    atexit.register(gc.freeze)
 
 
 def sweep_now() -> None:

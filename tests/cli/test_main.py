@@ -1,11 +1,12 @@
 import errno
+import json
 import os
 import subprocess
 import sys
 
 import pytest
 
-COMMAND = ["-c", "from optimus.cli import main; main()"]
+COMMAND = ["-c", "from optimus.cli import program; program()"]
 BUFFERED = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
 SLOW_TO_IMPORT = {"cv2", "networkx", "numba", "numpy", "pydantic", "rich", "torch"}
 
@@ -50,3 +51,10 @@ def test_a_reader_that_has_left_is_no_cause_for_words(options):
     os.close(reader)
     with os.fdopen(writer, "w") as pipe:
         assert plan_into(pipe, *options) == (1, "")
+
+
+def test_a_command_that_loaded_torch_leaves_quietly_with_all_its_output():
+    command = [sys.executable, *COMMAND, "memory", "search", "the sea", "--json"]
+    child = subprocess.run(command, capture_output=True, text=True, env=BUFFERED, check=True)
+    assert json.loads(child.stdout)
+    assert [line for line in child.stderr.splitlines() if not line.startswith(("Downloading", "  "))] == []

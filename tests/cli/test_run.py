@@ -14,7 +14,7 @@ from optimus.memory.memory import Memory
 from optimus.recording.directory import RunDirectory
 
 FILES = {"config.json", "events.jsonl", "actions.jsonl", "result.json", "video.mp4"}
-COMMAND = [sys.executable, "-c", "from optimus.cli import main; main()", "run"]
+COMMAND = [sys.executable, "-c", "from optimus.cli import program; program()", "run"]
 
 
 @pytest.fixture

@@ -113,7 +113,15 @@ def command(config, suite_path, directory):
     started = []
 
     def start(*more):
-        line = [sys.executable, "-c", "from optimus.cli import main; main()", "eval", *options, "--workers=1", "--json"]
+        line = [
+            sys.executable,
+            "-c",
+            "from optimus.cli import program; program()",
+            "eval",
+            *options,
+            "--workers=1",
+            "--json",
+        ]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         started.append(subprocess.Popen([*line, *more], start_new_session=True, **pipes))
         return started[-1]

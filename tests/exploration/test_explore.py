@@ -49,7 +49,7 @@ def test_a_killed_exploration_goes_on_in_the_same_world(config, directory):
     command = (
         f"explore --seed 2000 --biome forest --without experience --out {directory.path} --memory {config().memory}"
     )
-    child = subprocess.Popen([sys.executable, "-c", "from optimus.cli import main; main()", *command.split()])
+    child = subprocess.Popen([sys.executable, "-c", "from optimus.cli import program; program()", *command.split()])
     try:
         while not directory.has_begun() or len(directory.iterations()) < 6:
             assert child.poll() is None
