@@ -35,7 +35,7 @@ def commands(scale: int) -> Iterator[tuple[str, str, str]]:
         yield "graph export", "", "graph export graph.json"
         yield "view --graph", "", "view --graph --no-open --out graph.html"
     yield "plan", f"{6 * scale} jukeboxes", f"plan '{6 * scale} jukeboxes'"
-    yield "graph craftable", f"{scale} kinds", "graph craftable" + "".join(f" --have {i}=9" for i in HELD[:scale])
+    yield "graph craftable", f"{scale} held", "graph craftable" + "".join(f" --have {i}=9" for i in HELD[:scale])
     yield "graph draw", (item := "stick" if scale == 1 else "activator_rail"), f"graph draw {item} --out tree.svg"
     yield "run --no-video", ticks, f"{play} --no-video --out bare"
     yield "run", ticks, f"{play} --out run"
@@ -74,7 +74,7 @@ def stepping(scale: int) -> tuple[str, Callable[[], Any]]:
     env, action = make_world("overworld"), {"forward": 1, "jump": 1, "camera": [0, 1]}
     env.reset(seed=SEED)
     env.step(action)
-    return f"{500 * scale:,} frames", lambda: [env.step(action) for _ in range(500 * scale)]
+    return f"{500 * scale:,} frames", lambda: [env.step(action)[1] for _ in range(500 * scale)]
 
 
 def playing(scale: int) -> tuple[str, Callable[[], Any]]:
@@ -154,7 +154,8 @@ def main(
                     table.setdefault(name, []).append(cells)
         print("| | Usual size | s | MB | Ten times | s | MB |\n|---|---|---|---|---|---|---|")
         for name, (usual, *larger) in table.items():
-            print(f"| `{name}` | {usual} | {larger[0] if larger else '| |'} |")
+            verb, comma, subject = name.partition(",")
+            print(f"| `{verb}`{comma}{subject} | {usual} | {larger[0] if larger else '| |'} |")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,5 @@
-"""Plans every obtainable item in both games, checks each plan, and times the planner and `optimus plan`."""
+"""Plans every obtainable item in both games, checks each plan, and times the planner."""
 
-import resource
-import subprocess
-import sys
 import time
 from statistics import median, quantiles
 
@@ -15,7 +12,6 @@ from optimus.planner.checker import Replay, check_plan
 from optimus.planner.planner import Planner
 
 COUNTS = (1, 64)
-PROCESS_RUNS = 9
 
 
 def measure(game: Game, count: int) -> str:
@@ -43,21 +39,12 @@ def is_stable(planner: Planner, game: Game, goal: Goal, steps: list[Step]) -> bo
     return True
 
 
-def process_seconds() -> float:
-    command = [sys.executable, "-c", "from optimus.cli import main; main(['plan', 'diamond pickaxe'])"]
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def main() -> None:
     print("| Game | Count | Items | Valid | Stable | Median ms | 95th percentile | Slowest |")
     print("|---|---|---|---|---|---|---|---|")
     for name in reversed(game_names()):
         for count in COUNTS:
             print(measure(load_game(name), count))
-    print(f"\noptimus plan: {median(process_seconds() for _ in range(PROCESS_RUNS)):.2f} s of CPU at the median")
 
 
 if __name__ == "__main__":
