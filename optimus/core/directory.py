@@ -1,6 +1,6 @@
 """What the directories of runs, evaluations, exams and explorations share: a config, logs in JSON Lines, and a lock."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +20,11 @@ TELLTALES = {
 
 def kinds_in(path: Path) -> list[str]:
     return [kind for name, kind in TELLTALES.items() if (path / name).exists()]
+
+
+def changes(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
+    """Each as 'setting: old, then new'."""
+    return [f"{name}: {old.get(name)}, then {value}" for name, value in new.items() if old.get(name) != value]
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,15 @@
 from functools import cache
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from optimus.core.errors import InputError
 
 FAULTS_SHOWN = 5
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 def validated[T](kind: type[T], data: Any) -> T:

@@ -6,13 +6,13 @@ from statistics import fmean
 from typing import Self
 
 from optimus.core.errors import InputError
+from optimus.core.validation import Frozen
 from optimus.evaluation.config import Conditions
 from optimus.evaluation.directory import EvalDirectory
 from optimus.evaluation.grouping import grouped
 from optimus.evaluation.records import Result
 from optimus.evaluation.report import overall
 from optimus.evaluation.statistics import Estimate, paired_difference, sign_test
-from optimus.evaluation.suite import Frozen
 
 type Pair = tuple[Result, Result]
 

@@ -3,7 +3,7 @@
 import hashlib
 import pkgutil
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -12,10 +12,12 @@ import gymnasium
 from pydantic import Field, NonNegativeInt, computed_field, field_validator
 
 from optimus.controller.weights import weights_for
+from optimus.core.directory import changes
 from optimus.core.editions import LATEST, Edition
 from optimus.core.errors import InputError
 from optimus.core.rules import EMBEDDED_WORLD, GAMES_OF_WORLDS
-from optimus.evaluation.suite import Frozen, Suite, Task
+from optimus.core.validation import Frozen
+from optimus.evaluation.suite import Suite, Task
 from optimus.recording.config import Makeup, WorldName
 from optimus.worlds.catalogue import check_start, make_world
 
@@ -155,11 +157,6 @@ class EvalConfig(Frozen, extra="ignore"):  # so that the computed field reads ba
         scope = {"suite": suite, "seeds": format_seeds(self.seeds), "learns_into": self.learns_into}
         conditions = dict(self.conditions) | {"without": " and ".join(self.conditions.without) or None}
         return scope | conditions | dict(self.build)
-
-
-def changes(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
-    """Each as 'setting: old, then new'."""
-    return [f"{name}: {old.get(name)}, then {value}" for name, value in new.items() if old.get(name) != value]
 
 
 def parse_seeds(text: str) -> tuple[int, ...]:

@@ -9,8 +9,9 @@ from pydantic import TypeAdapter
 
 from optimus.core.events import Acted, Ending, Event, Logged
 from optimus.core.geometry import Point
+from optimus.core.plain import to_json
+from optimus.core.validation import Frozen
 from optimus.evaluation.config import Conditions
-from optimus.evaluation.suite import Frozen
 
 
 class Attempt(Frozen):
@@ -66,8 +67,6 @@ class Tape:
             self.events.append(event)
 
     def packed(self) -> bytes:
-        from optimus.recording.directory import to_json  # with OpenCV, which reading results does not need
-
         return lzma.compress(to_json(self).encode(), preset=3)
 
     @staticmethod

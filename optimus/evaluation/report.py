@@ -6,11 +6,11 @@ from statistics import fmean
 from typing import Self
 
 from optimus.core.contract import TICKS_PER_SECOND
+from optimus.core.validation import Frozen
 from optimus.evaluation.config import Conditions, EvalConfig
 from optimus.evaluation.grouping import grouped
 from optimus.evaluation.records import Fault, Result
 from optimus.evaluation.statistics import Estimate, mean_of, wilson
-from optimus.evaluation.suite import Frozen
 
 
 class Score(Frozen):

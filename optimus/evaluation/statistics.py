@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist, fmean
 
-from optimus.evaluation.suite import Frozen
+from optimus.core.validation import Frozen
 
 Z = NormalDist().inv_cdf(0.975)
 

@@ -4,13 +4,10 @@ import difflib
 from collections.abc import Collection
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from optimus.core.errors import InputError
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+from optimus.core.validation import Frozen
 
 
 class Task(Frozen):

@@ -11,8 +11,8 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from optimus.core.errors import InputError
 from optimus.core.files import explaining
 from optimus.core.rules import EMBEDDED_WORLD
-from optimus.core.validation import validated
-from optimus.evaluation.suite import Frozen, Suite, Task
+from optimus.core.validation import Frozen, validated
+from optimus.evaluation.suite import Suite, Task
 from optimus.evaluation.translation import translated
 from optimus.planner.task import parse_goal
 from optimus.worlds.catalogue import check_start, game_of, own_task

@@ -7,9 +7,9 @@ from typing import Any, Literal, Self
 import gymnasium
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
+from optimus.core.directory import changes
 from optimus.core.editions import LATEST, Edition
 from optimus.core.rules import EMBEDDED_WORLD
-from optimus.evaluation.config import changes
 from optimus.memory.places import default_directory
 from optimus.recording.config import Makeup
 from optimus.worlds.catalogue import make_world

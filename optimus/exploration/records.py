@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from optimus.core.events import Ending
-from optimus.evaluation.suite import Frozen
+from optimus.core.validation import Frozen
 from optimus.skills.chronicle import Chronicle, Failure
 from optimus.skills.tasks import Situation, Task
 

@@ -3,14 +3,14 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, is_dataclass
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
 
 from optimus.core.experience import Case, Clip, Evidence, Opinion, PastPlan, Predicament, Signs, Verdict
 from optimus.core.files import explaining
+from optimus.core.plain import plain
 from optimus.core.skill import Skill, SkillRun
 from optimus.core.validation import validated
 from optimus.memory.pictures import compress, decode
@@ -143,12 +143,4 @@ def _from_json[T](kind: type[T], body: str, what: str) -> T:
 
 
 def _to_json(value: object) -> str:
-    return json.dumps(value, default=_plain, sort_keys=True, separators=(",", ":"))
-
-
-def _plain(value: Any) -> object:
-    if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    if isinstance(value, bytes):
-        return value.hex()
-    return value.item() if isinstance(value, np.generic) else dict(value)
+    return json.dumps(value, default=plain, sort_keys=True, separators=(",", ":"))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import gymnasium
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, field_validator
 
 from optimus.backbones.load import check_backbone, load_backbone
 from optimus.controller.weights import weights_for
@@ -15,6 +15,7 @@ from optimus.core.editions import LATEST, Edition
 from optimus.core.errors import InputError
 from optimus.core.goal import MAX_TICKS
 from optimus.core.rules import EMBEDDED_WORLD
+from optimus.core.validation import Frozen
 from optimus.memory.places import default_directory
 from optimus.planner.task import parse_goal
 from optimus.worlds.catalogue import check_world_name, game_of, make_world, own_task
@@ -22,10 +23,8 @@ from optimus.worlds.catalogue import check_world_name, game_of, make_world, own_
 WorldName = Annotated[str, AfterValidator(check_world_name)]
 
 
-class Makeup(BaseModel):
+class Makeup(Frozen):
     """How the agent is put together."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     backbone: str | None = None
     without: tuple[Ablation, ...] = ()

@@ -1,14 +1,11 @@
 """The files of a run, written as it goes and read back."""
 
-import dataclasses
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, get_args
 
-import numpy as np
 from pydantic import BaseModel, StrictInt
 
 from optimus.core.contract import Action
@@ -17,6 +14,7 @@ from optimus.core.editions import migrated
 from optimus.core.errors import InputError
 from optimus.core.events import Acted, Episode, Event, Listener, Logged
 from optimus.core.files import RUNS, fresh_directory
+from optimus.core.plain import plain, to_json
 from optimus.core.rules import EMBEDDED_WORLD
 from optimus.core.validation import validated
 from optimus.memory.buffers import VideoBuffer
@@ -97,7 +95,7 @@ class RunDirectory(Directory):
         if isinstance(event, Acted):
             self._append(ACTIONS, to_json({"tick": event.tick, "action": event.action}), syncs=False)
             return
-        self._append(EVENTS, to_json({"event": type(event).__name__, **_plain(event)}), syncs=False)
+        self._append(EVENTS, to_json({"event": type(event).__name__, **plain(event)}), syncs=False)
         if isinstance(event, Episode):
             self._write(RESULT, f"{to_json(event, indent=2)}\n".encode())
 
@@ -113,15 +111,3 @@ def _event(row: Any) -> Event:
         raise InputError(f"there is no event {name!r}")
     event: Event = validated(KINDS[name], row)
     return event
-
-
-def to_json(value: object, indent: int | None = None) -> str:
-    return json.dumps(value, default=_plain, indent=indent)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if isinstance(value, Mapping):
-        return dict(value)
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}

@@ -10,10 +10,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from optimus.core.directory import Directory
+from optimus.core.directory import Directory, changes
 from optimus.core.events import Consulted, Event
 from optimus.core.validation import validated
-from optimus.evaluation.config import changes
 from optimus.evaluation.exams.marking import ExamReport
 from optimus.evaluation.exams.paper import Answer, Paper
 

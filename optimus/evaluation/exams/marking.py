@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterable, Sequence
 
 from optimus.core.events import Consulted, Event
+from optimus.core.validation import Frozen
 from optimus.evaluation.exams.paper import Answer, Paper, Question
 from optimus.evaluation.grouping import grouped
 from optimus.evaluation.statistics import Estimate, mean_of, wilson
-from optimus.evaluation.suite import Frozen
 
 
 class Rate(Frozen):

@@ -8,8 +8,8 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from optimus.core.ablation import Ablation
 from optimus.core.events import Listener
+from optimus.core.validation import Frozen
 from optimus.evaluation.grouping import grouped
-from optimus.evaluation.suite import Frozen
 
 
 class Paper(Frozen):
