@@ -34,7 +34,9 @@ def explore(
     curriculum: Annotated[str, typer.Option(help="auto (the backbone, if any), frontier, random or person.")] = "auto",
     critic: Annotated[str, typer.Option(help="auto, none or person.")] = "auto",
     teacher: Annotated[str | None, typer.Option(metavar="SUITE", help="A suite whose tasks a teacher sets.")] = None,
-    task: Annotated[list[str] | None, typer.Option(help="Pursue only this, until it is done. Repeat for more.")] = None,
+    task: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="Pursue only this, until it is done. Repeat for more.")
+    ] = None,
     biome: Annotated[str | None, typer.Option(help="Where to start, such as forest or plains.")] = None,
     max_ticks: Annotated[int, typer.Option(help="The budget of each iteration.")] = 12_000,
     without: Without = None,
