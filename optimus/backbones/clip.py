@@ -14,6 +14,7 @@ import open_clip
 import torch
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file
 from torch.overrides import TorchFunctionMode
 
 from optimus.backbones.clip_files import CONFIG, WEIGHTS, fetch
@@ -74,7 +75,7 @@ def _fastest_dtype(device: torch.device) -> torch.dtype:
 
 
 def _load(folder: Path, dtype: torch.dtype) -> Any:
-    """Tensor by tensor. Left to itself, open_clip would hold two whole copies in float32 on the way."""
+    """Mapped, or converted tensor by tensor. open_clip alone would hold two whole copies in float32 on the way."""
     logging.getLogger("open_clip.factory").setLevel(logging.ERROR)  # it would warn that the weights are random
     with _Uninitialised():
         model = open_clip.create_model(f"local-dir:{folder}", load_weights=False, pretrained_text=False)
@@ -82,10 +83,11 @@ def _load(folder: Path, dtype: torch.dtype) -> Any:
         parameter.data = torch.empty_like(parameter, dtype=dtype)  # converting would touch every page, for a second
     model.to(dtype)
     tensors = model.state_dict()
-    with safe_open(folder / WEIGHTS, "pt") as file:
-        shapes = {name: tuple(file.get_slice(name).get_shape()) for name in file.keys()}  # noqa: SIM118
-    if shapes != {name: tuple(tensor.shape) for name, tensor in tensors.items()}:
+    mapped = load_file(folder / WEIGHTS)
+    if {name: each.shape for name, each in mapped.items()} != {name: each.shape for name, each in tensors.items()}:
         open_clip.load_checkpoint(model, str(folder / WEIGHTS))  # an older layout, which it can convert
+    elif all(mapped[name].dtype == tensor.dtype for name, tensor in tensors.items()):
+        model.load_state_dict(mapped, assign=True)  # workers then share one copy, and read only what they use
     else:
         for name, tensor in tensors.items():
             with safe_open(folder / WEIGHTS, "pt") as file:  # anew, since what is read stays mapped while it is open
