@@ -1,5 +1,6 @@
 """Keeps a cheap pickaxe in the inventory, room beside it, and the body fed."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from optimus.controller.senses import Senses
@@ -11,7 +12,7 @@ from optimus.core.game import Game, Ingredient, Recipe
 LAST_USES = 6  # enough to dig a niche for the table
 BATCH = 2
 DEPTH = 3  # pickaxe, sticks, planks
-FREE_SLOTS, STACKS_OF_RUBBLE = 3, 2
+FREE_SLOTS, AMPLE_STACKS = 3, 2
 
 
 class Supplies:
@@ -58,13 +59,23 @@ class Supplies:
 
     def _make_room(self, keep: Collection[str]) -> None:
         """Throw away rubble: what there is most of first, and of the kinds to `keep` only a large surplus."""
-        avatar, game = self._avatar, self._game
+        avatar = self._avatar
         while avatar.free_slots < FREE_SLOTS:
-            rubble = [item for item in (*game.tags["filler"], *game.tags["falling"]) if avatar.count(item)]
-            spare = [i for i in rubble if i not in keep or avatar.count(i) > STACKS_OF_RUBBLE * game.items[i].stack]
-            if not spare:
+            rubble = (item for item in self._game.rubble if avatar.count(item))
+            if spare := [item for item in rubble if item not in keep or self._is_hoarded(item)]:
+                self._senses.act({"discard": max(spare, key=avatar.count)}, look=False)
+            elif not avatar.free_slots and (hoard := self._largest_hoard(keep)):
+                avatar.report_fallback(f"throwing away a stack of {hoard}, since nothing more can be picked up")
+                self._senses.act({"discard": hoard}, look=False)
+            else:
                 return
-            self._senses.act({"discard": max(spare, key=avatar.count)}, look=False)
+
+    def _is_hoarded(self, item: str) -> bool:
+        return item in self._game.items and self._avatar.count(item) > AMPLE_STACKS * self._game.items[item].stack
+
+    def _largest_hoard(self, keep: Collection[str]) -> str | None:
+        slots = Counter(self._avatar.observation["inventory"]["name"])
+        return next((item for item, _ in slots.most_common() if item not in keep and self._is_hoarded(item)), None)
 
     def _recipe(self, item: str, depth: int = DEPTH) -> Recipe | None:
         """One that can be crafted from what is carried, in no more than `depth` stages."""

@@ -166,6 +166,11 @@ class Game:
     def title(self) -> str:
         return f"Minecraft {self.name}" if self.name[0].isdigit() else self.name.title()
 
+    @property
+    def rubble(self) -> tuple[str, ...]:
+        """What digging yields in plenty."""
+        return *self.tags["filler"], *self.tags["falling"]
+
     def weapon(self, held: str | None) -> Item:
         """What a blow is struck with: an item, or the fist."""
         return self.items.get(held or "", Item("", 0))

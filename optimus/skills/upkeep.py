@@ -12,7 +12,7 @@ from optimus.skills.novelty import Novelty
 from optimus.skills.tasks import Situation, Task
 
 UPKEEP = "upkeep"
-CROWDED, ROOMY = 29, 15  # kinds of item carried. The controller throws away spare rubble by itself
+CROWDED, ROOMY = 29, 15  # slots, and kinds of item
 HUNGRY, WEAK = 10, 14  # food, and health
 MEAL = 5
 
@@ -29,14 +29,16 @@ class Upkeep:
         return self._storing(prospects) or self._feeding(prospects) or self.curriculum.propose(now, past, emit)
 
     def _storing(self, prospects: Prospects) -> Task | None:
-        now, past = prospects.now, prospects.past
-        if len(now.inventory) < CROWDED or (past.tasks and past.tasks[-1].kind == "store"):
+        now, past, rubble = prospects.now, prospects.past, self.knowledge.rules.rubble
+        # The controller throws away spare rubble by itself.
+        slots = sum(1 if item in rubble else self._stacks(item, now) for item in now.inventory)
+        if slots < CROWDED or (past.tasks and past.tasks[-1].kind == "store"):
             return None
         surplus = self._surplus(now, past)
         return Task(f"store {len(surplus)} kinds of item in a chest", "store", surplus, UPKEEP) if surplus else None
 
     def _surplus(self, now: Situation, past: Chronicle) -> tuple[Goal, ...]:
-        """A stack of each is kept, of the things that lead to the most that is still to be found."""
+        """Two stacks of each are kept, of the things that lead to the most that is still to be found."""
         rules, prices = self.knowledge.rules, self.knowledge.planner.prices
         uses = Novelty(rules, prices, past.found).leads_to
         tunnelling, meals = prices.graph.tunnelling, [item for item in now.inventory if rules.items[item].food]
@@ -45,12 +47,15 @@ class Upkeep:
         ranked = sorted(now.inventory, key=lambda item: (item not in essential, -uses[item], item))
         surplus = []
         for place, item in enumerate(ranked):
-            stacks = math.ceil(now.inventory[item] / rules.items[item].stack)
+            stacks = self._stacks(item, now)
             if place >= ROOMY:
                 surplus.append(Goal(item, now.inventory[item]))
             elif stacks > 2:
                 surplus.append(Goal(item, (stacks - 2) * rules.items[item].stack))
         return tuple(surplus)
+
+    def _stacks(self, item: str, now: Situation) -> int:
+        return math.ceil(now.inventory[item] / self.knowledge.rules.items[item].stack)
 
     def _feeding(self, prospects: Prospects) -> Task | None:
         """The controller eats by itself, so it is enough to have food. Prey that is in sight is not passed up."""

@@ -53,6 +53,14 @@ def test_a_full_inventory_loses_rubble_and_nothing_else(make_scene):
     assert (scene.avatar.count("iron_ore"), scene.avatar.count("stick")) == (1, 64)
 
 
+def test_with_no_rubble_and_no_room_it_gives_up_a_little_of_its_largest_hoard(make_scene):
+    scene = make_scene(stone_pickaxe=1, diamond=64 * 3, snowball=16 * 32)
+    scene.fill("iron_ore", (0, 1, 1))
+    scene.controller.mine(["iron_ore"], 1)
+    assert (scene.avatar.count("iron_ore"), scene.avatar.count("diamond")) == (1, 64 * 3)
+    assert scene.avatar.count("snowball") >= 16 * 30  # a stack to make room, and one more once the ore has taken it
+
+
 def test_it_crosses_lava_unhurt(make_scene):
     scene = make_scene(stone_pickaxe=1, cobblestone=16)
     scene.fill("air", (-3, 0, 0), (3, 2, 6))

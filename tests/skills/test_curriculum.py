@@ -112,6 +112,13 @@ def test_upkeep_begins_with_a_log_makes_room_and_finds_food(knowledge, situation
     assert "porkchop" in meal.item
 
 
+@pytest.mark.parametrize(("item", "count", "kind"), [("snowball", 16 * 28, "store"), ("cobblestone", 64 * 28, "gain")])
+def test_upkeep_counts_the_slots_of_all_but_rubble(knowledge, situation, item, count, kind):
+    inventory = {"oak_log": 1, item: count}
+    upkeep = Upkeep(Frontier(knowledge), knowledge)
+    assert upkeep.propose(situation(inventory=inventory), having_found(*inventory), ignore).kind == kind
+
+
 def test_a_teacher_sets_one_task_in_sixteen_from_beyond_the_frontier(knowledge, situation, game):
     lessons = [Task.read(text, game, TEACHER) for text in ("stick", "wooden hoe", "iron sword", "compass")]
     teacher, past = Teacher(Lottery(knowledge, 0), lessons, knowledge), having_found(*WOODWORK)
