@@ -255,7 +255,13 @@ def _draw_face(
         if opaque is not None:
             word = (word0 if texel < 64 else word1) if texel < 128 else (word2 if texel < 192 else word3)
             hit &= (word >> np.uint64(texel & 63)) & np.uint64(1) != 0
-        if hit:
-            layer[DISTANCE * LANES + lane] = distance
-            layer[TEXEL * LANES + lane] = f32(texture) + f32(texel)
-            layer[LIGHT * LANES + lane] = mean + u * u_gain + v * (v_gain + u * twist)
+        _store(layer, DISTANCE * LANES + lane, distance, hit)
+        _store(layer, TEXEL * LANES + lane, f32(texture) + f32(texel), hit)
+        _store(layer, LIGHT * LANES + lane, mean + u * u_gain + v * (v_gain + u * twist), hit)
+
+
+@hot_kernel
+def _store(layer: Array, at: int, value: np.float32, hit: bool) -> None:
+    """`if hit: layer[at] = value`. Without the sum it compiles to a masked store, which crawls on AMD's AVX2."""
+    old = layer[at]
+    layer[at] = (value if hit else old) + f32(0)
