@@ -1,6 +1,7 @@
 import os
 import resource
 import shutil
+import signal
 from contextlib import contextmanager
 
 import pytest
@@ -16,6 +17,7 @@ from optimus.worlds.minedojo.installation import import_minedojo
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C, and so would its children
 
 
 @pytest.fixture(scope="session", autouse=True)
