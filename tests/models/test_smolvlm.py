@@ -59,7 +59,8 @@ def served(monkeypatch, tmp_path):
 
 def test_choices_follow_the_image(local, plain):
     pictures = plain(255, 0, 0), plain(0, 0, 255)
-    said = [local.answer(asking(picture, "What colour is this?", form=COLOURS)).text for picture in pictures]
+    question = "What colour is this? Answer with one word."  # or it wants a sentence, and rounding picks the word
+    said = [local.answer(asking(picture, question, form=COLOURS)).text for picture in pictures]
     assert said == ["Red", "Blue"]
 
 
