@@ -58,7 +58,10 @@ class Supplies:
         return self._avatar.count(item) < had
 
     def _make_room(self, keep: Collection[str]) -> None:
-        """Throw away rubble: what there is most of first, and of the kinds to `keep` only a large surplus."""
+        """Throw away rubble: what there is most of first, and of the kinds to `keep` only a large surplus.
+
+        With no rubble to spare and no free slot, a stack of the largest hoard goes instead.
+        """
         avatar = self._avatar
         while avatar.free_slots < FREE_SLOTS:
             rubble = (item for item in self._game.rubble if avatar.count(item))
